@@ -1,0 +1,2 @@
+from .datasets import heart_dictionary as heart_dictionary
+from .datasets import load_heart as load_heart

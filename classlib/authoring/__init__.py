@@ -1,0 +1,1 @@
+"""The instructor's tools: build the notebooks, publish the site."""

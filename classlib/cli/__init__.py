@@ -1,0 +1,38 @@
+"""The ``classlib`` command: parse, call, print.
+
+Each command is a module here with a docstring, ``add_arguments(parser)`` and ``run(args)``.
+It imports what it needs inside ``run``, so that ``--help`` answers at once.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+from classlib.errors import CourseError
+
+COMMANDS = ("lab", "init", "check", "build", "publish", "grade", "export")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="classlib", description="Study, teach and grade the classification unit."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        if not find_spec(f"{__name__}.{name}"):
+            continue
+        module = import_module(f"{__name__}.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+    try:
+        return args.run(args) or 0
+    except (CourseError, OSError) as error:
+        print(f"classlib: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("classlib: interrupted.", file=sys.stderr)
+        return 130

@@ -1,0 +1,10 @@
+"""nbgrader's settings for this course. The classlib commands read them too."""
+
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "classlib"
+c.CourseDirectory.source_directory = "solutions"
+c.CourseDirectory.release_directory = "exercises"
+
+# A stub that raises nothing lets Run All reach the end, and does no harm if left in place.
+c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE\npass"}
