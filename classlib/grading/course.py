@@ -1,0 +1,99 @@
+"""An nbgrader course: its settings and where its files are."""
+
+from __future__ import annotations
+
+import glob
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jupyter_core.paths import jupyter_config_path
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from classlib.errors import CourseError
+
+if TYPE_CHECKING:
+    from nbgrader.coursedir import CourseDirectory
+
+CONFIG_FILE = "nbgrader_config.py"
+
+
+@dataclass(frozen=True)
+class Course:
+    """Every folder is asked for by assignment name and, where it has one, student id."""
+
+    config: Config
+    directory: CourseDirectory
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> Course:
+        """The course in `folder` (by default the current one), as nbgrader would see it."""
+        from nbgrader.coursedir import CourseDirectory
+
+        folder = (folder or Path.cwd()).resolve()
+        config = Config()
+        for place in [*map(Path, reversed(jupyter_config_path())), folder]:
+            if (place / CONFIG_FILE).is_file():
+                config.merge(_read_config(place / CONFIG_FILE))
+        config.CourseDirectory.root = str(folder / config.CourseDirectory.get("root", ""))
+        return cls(config, CourseDirectory(config=config))
+
+    @property
+    def root(self) -> Path:
+        return Path(self.directory.root)
+
+    def source(self, name: str) -> Path:
+        return self._folder(self.directory.source_directory, ".", name)
+
+    def release(self, name: str) -> Path:
+        return self._folder(self.directory.release_directory, ".", name)
+
+    def submitted(self, name: str, student: str) -> Path:
+        return self._folder(self.directory.submitted_directory, student, name)
+
+    def autograded(self, name: str, student: str) -> Path:
+        return self._folder(self.directory.autograded_directory, student, name)
+
+    def feedback(self, name: str, student: str) -> Path:
+        return self._folder(self.directory.feedback_directory, student, name)
+
+    def grades(self, name: str) -> Path:
+        return self.root / "grades" / name
+
+    def assignments(self) -> list[str]:
+        found = self._matches(self.directory.source_directory, ".", "\0")
+        return [name for name in found if any(self.source(name).glob("*.ipynb"))]
+
+    def require(self, name: str) -> None:
+        """Raise a `CourseError` unless `name` is one of the course's assignments."""
+        known = self.assignments()
+        if name not in known:
+            choose = (
+                f"Choose from: {', '.join(known)}." if known else "Run this in a course's root."
+            )
+            raise CourseError(f"There is no source notebook in {self.source(name)}. {choose}")
+
+    def students(self, name: str) -> list[str]:
+        """The ids of those who have a submitted folder for the assignment."""
+        excluded = self.directory.student_id_exclude.split(",")
+        found = self._matches(self.directory.submitted_directory, "\0", name)
+        return [student for student in found if student not in excluded]
+
+    def _folder(self, step: str, student: str, name: str) -> Path:
+        return Path(self.directory.format_path(step, student, name))
+
+    def _matches(self, step: str, student: str, name: str) -> list[str]:
+        """What stands in place of the NUL among the folders that exist."""
+        before, _, after = str(self._folder(step, student, name)).partition("\0")
+        pattern = re.compile(f"{re.escape(before)}(.+){re.escape(after)}")
+        paths = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
+        return sorted(m[1] for path in paths if Path(path).is_dir() and (m := pattern.match(path)))
+
+
+def _read_config(file: Path) -> Config:
+    try:
+        return PyFileConfigLoader(file.name, str(file.parent)).load_config()
+    except Exception as error:
+        raise CourseError(f"{file} cannot be run ({error!r}). Fix it and try again.") from error
