@@ -1,0 +1,118 @@
+"""The `check` object in an assignment."""
+
+import os
+import sys
+from collections import Counter
+from contextlib import redirect_stderr
+from types import FunctionType
+from typing import Any
+
+from IPython.display import display
+
+from classlib.checks import show
+from classlib.checks.judge import Verdict, judge
+from classlib.checks.key import Key, Observation, decode_key, decode_public_keys
+from classlib.checks.probe import load_givens, run_probe, silenced
+
+
+class CheckFailed(AssertionError):
+    """Stops a cell with one sentence and no frames."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+class Checks:
+    """Checks the answers in this notebook.
+
+    ``check("name")`` gives a verdict on one question; ``check.hint("name")`` gives its next hint.
+    """
+
+    def __init__(self, encoded: str) -> None:
+        public = decode_public_keys(encoded)
+        self._keys = public.keys
+        self._givens = load_givens(public.setup)
+        self._namespace = sys._getframe(1).f_globals
+        self._hints_shown: Counter[str] = Counter()
+        self._observed: list[Observation] = []
+
+    @staticmethod
+    def silent() -> Any:
+        """A stand-in for notebooks that are judged from outside: every call does nothing."""
+        return _Silent()
+
+    def __call__(self, name: str, probe: FunctionType | None = None) -> None:
+        self._observed = []
+        key = self._key(name)
+        try:
+            # nbgrader gives no points to a cell that writes to stderr, as a warning does.
+            with redirect_stderr(sys.stdout):
+                self._observe(probe or eval(default_probe(name)))
+        except KeyboardInterrupt:
+            raise CheckFailed("Interrupted. Does your code loop for ever?") from None
+        verdict = judge(key, self._observed)
+        _display_verdict(name, verdict, has_hints=bool(key.hints))
+        # nbgrader sees a failure only as an error. In Lab, none is raised, so Run All goes on.
+        stage = os.environ.get("NBGRADER_EXECUTION")
+        if stage and verdict.kind != "right" and (stage == "validate" or not verdict.credit):
+            raise CheckFailed(show.verdict_text(verdict))
+
+    def hint(self, name: str) -> None:
+        """Show one more hint for the question called `name`."""
+        hints = self._key(name).hints
+        self._hints_shown[name] += 1
+        lines = show.hints_text(hints, self._hints_shown[name]) or ["This question has no hints."]
+        display({"text/plain": "\n".join(lines), "text/html": show.hints_html(lines)}, raw=True)
+
+    def unseen(self, probe: FunctionType) -> None:
+        """Staff: observe the answer once more, on inputs that students never see."""
+        with silenced():
+            self._observe(probe)
+
+    def mark(self, encoded: str, points: float) -> float | None:
+        """Staff: judge all that was observed, in the way that nbgrader reads as a mark."""
+        verdict = judge(decode_key(encoded), self._observed)
+        if not verdict.credit:
+            raise CheckFailed(show.verdict_text(verdict))
+        return None if verdict.kind == "right" else verdict.credit * points
+
+    def _declaration(self, *arguments: object, **options: object) -> bool:
+        """Staff: `classlib build` reads this call from the source. Running it does nothing."""
+        return False
+
+    mistake = alternative = hints = tolerance = _declaration
+
+    def _observe(self, probe: FunctionType) -> None:
+        self._observed.append(run_probe(probe, self._givens, self._namespace))
+
+    def _key(self, name: str) -> Key:
+        if not isinstance(name, str) or name not in self._keys:
+            names = ", ".join(f'"{known}"' for known in self._keys)
+            raise CheckFailed(
+                f"Name one of this notebook's questions, in quotes: {names}. "
+                "(Staff: a new question needs `classlib build` first.)"
+            )
+        return self._keys[name]
+
+
+class _Silent:
+    def __call__(self, *arguments: object, **options: object) -> None:
+        pass
+
+    hint = __call__
+
+
+def default_probe(name: str) -> str:
+    """With no probe, a check observes the variable that the question is named after."""
+    return f"lambda {name}: {name}"
+
+
+def _display_verdict(name: str, verdict: Verdict, has_hints: bool) -> None:
+    next_step = ""
+    if verdict.kind == "not attempted":
+        next_step = "Write it in the cell above, run that cell, then run this one."
+    elif verdict.kind != "right" and has_hints:
+        next_step = f'Stuck? Run `check.hint("{name}")` in a new cell.'
+    text, page = show.verdict_text(verdict), show.verdict_html(verdict, next_step)
+    metadata = {"classlib": {"question": name, "verdict": verdict.kind}}
+    display({"text/plain": text, "text/html": page}, metadata=metadata, raw=True)

@@ -1,0 +1,51 @@
+"""Verdicts and hints as text and as HTML that reads well on a light or a dark page."""
+
+import html
+import re
+
+from classlib.checks.judge import Kind, Verdict
+
+# The words carry the meaning; the sign and the colour only repeat it.
+_LOOKS: dict[Kind, tuple[str, str, str]] = {
+    "not attempted": ("Not attempted", "○", "#8a8a8a"),
+    "right": ("Right", "✓", "#009e73"),
+    "known mistake": ("Known mistake", "✗", "#e69f00"),
+    "wrong": ("Wrong", "✗", "#d55e00"),
+    "error": ("Error", "!", "#d55e00"),
+}
+
+
+def verdict_text(verdict: Verdict) -> str:
+    return f"{_LOOKS[verdict.kind][0]}. {_explanation(verdict)}".strip()
+
+
+def verdict_html(verdict: Verdict, next_step: str = "") -> str:
+    title, sign, colour = _LOOKS[verdict.kind]
+    heading = f'<span aria-hidden="true">{sign}</span> <strong>{title}.</strong>'
+    return _box(f"{heading} {_markup(f'{_explanation(verdict)} {next_step}')}", colour)
+
+
+def hints_text(hints: list[str], shown: int) -> list[str]:
+    lines = [f"Hint {n} of {len(hints)}. {hint}" for n, hint in enumerate(hints[:shown], 1)]
+    return lines + ["Run this cell again for the next hint."] * (shown < len(hints))
+
+
+def hints_html(lines: list[str]) -> str:
+    return _box("<br>".join(map(_markup, lines)), "#0072b2")
+
+
+def _explanation(verdict: Verdict) -> str:
+    lecture, _, section = verdict.see.partition(": ")
+    pointer = f" See lecture {lecture}, “{section}”." if section else ""
+    return verdict.message + pointer
+
+
+def _markup(text: str) -> str:
+    return re.sub(r"`([^`]*)`", r"<code>\1</code>", html.escape(text.strip()))
+
+
+def _box(content: str, colour: str) -> str:
+    style = f"border-left:5px solid {colour};background:{colour}1f;padding:.5em .8em"
+    # The classes keep MathJax from reading a student's `$` as maths.
+    classes = "classlib-check tex2jax_ignore mathjax_ignore"
+    return f'<div role="status" class="{classes}" style="{style}">{content}</div>'
