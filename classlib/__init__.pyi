@@ -1,2 +1,9 @@
 from .datasets import heart_dictionary as heart_dictionary
 from .datasets import load_heart as load_heart
+from .plots.binary import plot_binary as plot_binary
+from .plots.boundary import plot_boundary as plot_boundary
+from .plots.forest import plot_forest as plot_forest
+from .plots.roc import plot_roc as plot_roc
+from .plots.style import use_style as use_style
+from .tables import confusion_table as confusion_table
+from .tables import odds_ratio_table as odds_ratio_table
