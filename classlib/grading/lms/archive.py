@@ -1,0 +1,84 @@
+"""Unpack a zip that someone else made."""
+
+import shutil
+import stat
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from classlib.errors import CourseError
+
+MAX_BYTES = 4 * 2**30
+MAX_FILES = 50_000
+MAX_DEPTH = 20
+MAX_NAME_BYTES = 255
+
+# zipfile bounds its output per read only for these, so the others could fill the memory.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+
+
+def unpack(
+    zip_path: Path, into: Path, max_bytes: int = MAX_BYTES, max_files: int = MAX_FILES
+) -> list[Path]:
+    """Write the zip's files under the scratch folder `into`, and return their paths.
+
+    Every entry is vetted before the first is written. Damage shows only while reading, so after
+    a `CourseError` the caller discards `into`.
+    """
+    try:
+        with zip_path.open("rb") as stream, zipfile.ZipFile(stream) as archive:
+            entries = [e for e in archive.infolist() if not e.filename.endswith(("/", "\\"))]
+            if fault := _fault(entries, max_bytes, max_files):
+                raise CourseError(f"{zip_path.name} was not unpacked: {fault}.")
+            return [_extract(archive, entry, into) for entry in entries]
+    except _DAMAGE as error:
+        raise CourseError(f"{zip_path.name} is damaged or is not a zip ({error}).") from error
+
+
+def _path(entry: zipfile.ZipInfo) -> PurePosixPath:
+    return PurePosixPath(entry.filename.replace("\\", "/"))
+
+
+def _fault(entries: list[zipfile.ZipInfo], max_bytes: int, max_files: int) -> str:
+    if len(entries) > max_files:
+        return f"it holds {len(entries):,} files, and the limit is {max_files:,}"
+    # zipfile stops at an entry's declared size, so a false one is damage and not a way round.
+    if (size := sum(entry.file_size for entry in entries)) > max_bytes:
+        return f"it unpacks to {size / 2**20:,.0f} MB, and the limit is {max_bytes / 2**20:,.0f} MB"
+    for entry in entries:
+        if fault := _entry_fault(entry):
+            return f"{entry.filename[:200]!r} {fault}"
+    seen = {folder for entry in entries for folder in _path(entry).parents}
+    for path in map(_path, entries):
+        if path in seen:
+            return f"{str(path)!r} is in it twice"
+        seen.add(path)
+    return ""
+
+
+def _entry_fault(entry: zipfile.ZipInfo) -> str:
+    path = _path(entry)
+    if ".." in path.parts or PureWindowsPath(entry.filename).anchor:
+        return "points outside the zip"
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        return "is a link"
+    if entry.flag_bits & 1:
+        return "needs a password"
+    if entry.compress_type not in _METHODS:
+        return "is packed by an unusual method (unpack it yourself, and use the folder)"
+    if entry.header_offset < 0:
+        return "has lost its beginning"
+    if len(path.parts) > MAX_DEPTH:
+        return f"is more than {MAX_DEPTH} folders deep"
+    if any(len(part.encode()) > MAX_NAME_BYTES for part in path.parts):
+        return "has too long a name"
+    return ""
+
+
+def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, into: Path) -> Path:
+    target = into / _path(entry)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with archive.open(entry) as packed, target.open("xb") as unpacked:
+        shutil.copyfileobj(packed, unpacked)
+    return target

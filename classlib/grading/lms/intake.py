@@ -1,0 +1,250 @@
+"""Take a download and a roster into the course. Everything is checked before anything changes."""
+
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from classlib.errors import CourseError
+from classlib.grading.course import Course
+from classlib.grading.lms import ledger as records
+from classlib.grading.lms.assign import Plan, Stray, assign, assign_to
+from classlib.grading.lms.classlist import class_list
+from classlib.grading.lms.download import (
+    HandIn,
+    Naming,
+    digest_of,
+    files_under,
+    open_download,
+    sort_download,
+)
+from classlib.grading.lms.filenames import Owner
+from classlib.grading.lms.ledger import Entry, Ledger, Unplaced
+from classlib.grading.lms.recognise import require_work
+from classlib.grading.lms.register import Register
+from classlib.grading.lms.roster import read_roster
+from classlib.grading.lms.times import read_timestamp, worksheet_cell
+
+_ROSTERS = {"canvas": "Canvas gradebook", "moodle": "Moodle worksheet", "plain": "class list"}
+
+
+@dataclass
+class Intake:
+    """What happened, as lists of student ids."""
+
+    roster: str = ""
+    download: str = ""
+    new: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    older: list[str] = field(default_factory=list)
+    unplaced: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def lines(self) -> list[str]:
+        lines = [self.roster]
+        if self.download:
+            counts = {"new": self.new, "handed in again": self.replaced}
+            counts |= {"unchanged": self.unchanged, "older than what is here": self.older}
+            told = ", ".join(f"{len(ids)} {what}" for what, ids in counts.items() if ids)
+            lines.append(f"{self.download}: {told or 'no submission placed'}.")
+        if self.replaced:
+            lines.append(f"  Handed in again (the earlier files are kept): {_ids(self.replaced)}")
+        if self.older:
+            lines.append(f"  Older, so the later hand-in stays: {_ids(self.older)}")
+        return [*filter(None, lines), *self.unplaced, *self.warnings]
+
+
+def take_in(
+    course: Course,
+    name: str,
+    download: Path | None,
+    roster: Path | None,
+    student: str | None = None,
+) -> Intake:
+    """Put `download` into submitted/ and remember `roster`.
+
+    With `student`, a download that holds one person's work is that student's.
+    """
+    grades = course.grades(name)
+    ledger = records.read_ledger(grades)
+    intake = Intake()
+    if download or roster:
+        listed = read_roster(roster) if roster else records.remembered_roster(grades)
+        register = Register(course.students(name), ledger.entries, listed)
+        with tempfile.TemporaryDirectory() as scratch:
+            plan = Plan()
+            if download:
+                plan = _plan(course, name, download, Path(scratch), register, student, intake)
+            _require_fit(register, plan, download)
+            grades.mkdir(parents=True, exist_ok=True)
+            if roster and listed:
+                records.remember_roster(grades, listed)
+                size = len(listed.people)
+                intake.roster = f"{roster.name}: a {_ROSTERS[listed.kind]} with {size} on it."
+            _carry_out(course, name, plan, ledger, register, intake)
+        records.write_ledger(grades, ledger)
+    people = class_list(course, name)
+    intake.unplaced, intake.warnings = people.unplaced, people.warnings
+    return intake
+
+
+def _plan(
+    course: Course,
+    name: str,
+    source: Path,
+    scratch: Path,
+    register: Register,
+    student: str | None,
+    intake: Intake,
+) -> Plan:
+    files = open_download(source, scratch)
+    require_work(course, name, source, files)
+    notebooks = [path.stem for path in course.source(name).glob("*.ipynb")]
+    naming = Naming(
+        name,
+        {name, *notebooks},
+        course.assignments(),
+        is_student=lambda key: bool(register.candidates(Owner("plain", key))),
+    )
+    download = sort_download(files, naming)
+    origin = "named by student" if download.kind == "plain" else f"from {download.kind.title()}"
+    intake.download = f"{source.name}, {origin}"
+    if student and len(download.hand_ins) <= 1:
+        hand_in = next(iter(download.hand_ins), None)
+        if download.kind == "plain" or not hand_in or len(register.candidates(hand_in.owner)) != 1:
+            intake.download = source.name
+            return assign_to(student, files, download, register)
+    plan = assign(download, register)
+    if not plan.hand_ins and not any(stray.candidates for stray in plan.strays):
+        first = next((f"{s.origin} {s.reason}" for s in plan.strays), f"it holds no {name} folder")
+        raise CourseError(
+            f"No file of {source} could be given to a student: {first}. Nothing was changed. "
+            "Name each file or folder after its student, or add --student ID for one file."
+        )
+    return plan
+
+
+def _require_fit(register: Register, plan: Plan, download: Path | None) -> None:
+    """One student may have joined late. If no one is on the roster, it is another class's."""
+    students = plan.hand_ins if download else register.owners
+    fitting = (student in register.people or register.fits.get(student) for student in students)
+    if register.roster and len(students) > 1 and not any(fitting):
+        work = download or "the submitted work"
+        raise CourseError(
+            f"No student of {work} is on {register.roster.path}. Nothing was changed. Download "
+            "both from the same course and assignment. Anonymous and group work fit no roster."
+        )
+
+
+def _carry_out(
+    course: Course, name: str, plan: Plan, ledger: Ledger, register: Register, intake: Intake
+) -> None:
+    grades = course.grades(name)
+    for student, hand_in in plan.hand_ins.items():
+        entry = ledger.entries.setdefault(student, Entry(hand_in.owner))
+        outcome = _place(course, name, student, hand_in, entry, plan.chosen)
+        getattr(intake, outcome).append(student)
+        if outcome != "older":
+            _record(entry, hand_in, worksheet_cell(register, student), outcome == "replaced")
+        _settle(grades, hand_in, ledger)
+    for student, entry in ledger.entries.items():
+        time = worksheet_cell(register, student)
+        if time != entry.moodle_time and (entry.moodle_time_is_old or not entry.moodle_time):
+            entry.moodle_time, entry.moodle_time_is_old = time, False
+    for stray in plan.strays:
+        _keep(grades, stray, ledger)
+
+
+def _place(
+    course: Course, name: str, student: str, hand_in: HandIn, entry: Entry, chosen: bool
+) -> str:
+    """Make `hand_in` the student's submission, unless they have a later one."""
+    folder, grades = course.submitted(name, student), course.grades(name)
+    exists = folder.exists()
+    if exists and not chosen and entry.digests[-1:] == [hand_in.digest]:
+        return "unchanged"  # and whatever the TF has mended in the folder stays mended
+    if exists and digest_of(files_under(folder)) == hand_in.digest:
+        return "unchanged"
+    draft = grades / ".incoming"
+    shutil.rmtree(draft, ignore_errors=True)
+    for file, piece in hand_in.files.items():
+        (draft / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(piece.path, draft / file)
+    earlier = grades / records.EARLIER / student
+    if exists and not chosen and _is_older(hand_in, entry, draft, folder):
+        if hand_in.digest in entry.digests:
+            shutil.rmtree(draft)
+        else:
+            _put_aside(draft, earlier)
+            entry.digests.insert(0, hand_in.digest)
+        return "older"
+    if exists:
+        _put_aside(folder, earlier)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(draft, folder)
+    return "replaced" if exists else "new"
+
+
+def _is_older(hand_in: HandIn, entry: Entry, draft: Path, current: Path) -> bool:
+    attachment = max(piece.label.attachment for piece in hand_in.pieces)
+    if attachment and attachment != entry.attachment:
+        return attachment < entry.attachment
+    try:
+        theirs, ours = read_timestamp(draft), read_timestamp(current)
+    except ValueError:
+        theirs = ours = None
+    return theirs < ours if theirs and ours else hand_in.digest in entry.digests
+
+
+def _put_aside(folder: Path, earlier: Path) -> None:
+    earlier.mkdir(parents=True, exist_ok=True)
+    shutil.move(folder, next(p for n in count(1) if not (p := earlier / str(n)).exists()))
+
+
+def _record(entry: Entry, hand_in: HandIn, moodle_time: str, replaced: bool) -> None:
+    entry.digests = [*(d for d in entry.digests if d != hand_in.digest), hand_in.digest]
+    if hand_in.owner.kind == "plain":
+        entry.through_lms &= not replaced
+        return
+    labels = {file: piece.label for file, piece in hand_in.files.items()}
+    entry.owner, entry.through_lms = hand_in.owner, True
+    entry.late = any(label.late for label in labels.values())
+    entry.attachment = max(entry.attachment, *(label.attachment for label in labels.values()))
+    entry.return_as = {file: label.return_as for file, label in labels.items() if label.return_as}
+    same_time = bool(moodle_time) and moodle_time == entry.moodle_time
+    entry.moodle_time_is_old = same_time and (replaced or entry.moodle_time_is_old)
+    entry.moodle_time = moodle_time
+
+
+def _keep(grades: Path, stray: Stray, ledger: Ledger) -> None:
+    """Copy a file to unplaced/, unless the TF has dealt with this very file before."""
+    digest = digest_of({"": stray.path})
+    inside = stray.origin.relative_to(stray.origin.parts[0]) if stray.origin.parent.name else None
+    path = str(inside or stray.origin)
+    if path in ledger.unplaced and ledger.unplaced[path].digest != digest:
+        path = f"{digest}/{path}"
+    if path not in ledger.unplaced:
+        target = grades / records.UNPLACED / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(stray.path, target)
+    ledger.unplaced[path] = Unplaced(stray.reason, digest, list(stray.candidates))
+
+
+def _settle(grades: Path, hand_in: HandIn, ledger: Ledger) -> None:
+    """A file that has found its student no longer waits in unplaced/."""
+    for path, waiting in ledger.unplaced.items():
+        kept = grades / records.UNPLACED / path
+        for piece in hand_in.pieces:
+            same_name = Path(path).parts[-2:] == piece.origin.parts[-len(Path(path).parts[-2:]) :]
+            if not kept.exists():
+                break
+            if kept.samefile(piece.path) or (
+                same_name and digest_of({"": piece.path}) == waiting.digest
+            ):
+                kept.unlink()
+
+
+def _ids(students: list[str]) -> str:
+    return ", ".join(students)
