@@ -1,0 +1,61 @@
+"""The course site: an index, and a reading page and an offline deck for each lecture."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from classlib.authoring.site.assignments import Assignment, read_assignments
+from classlib.authoring.site.folder import write_site
+from classlib.authoring.site.outline import LECTURE_NAME, Lecture, read_lecture, untimed_notes
+from classlib.authoring.site.pages import site_files
+from classlib.authoring.site.timetable import MINUTES_A_DAY, timetable
+from classlib.errors import CourseError
+
+
+SOURCES = ("lectures", "exercises", "solutions")
+
+
+@dataclass(frozen=True)
+class Published:
+    lectures: list[Lecture]
+    assignments: list[Assignment]
+    warnings: list[str]
+
+
+def publish(course: Path, site: Path) -> Published:
+    """Write the site from the saved outputs in `course`. No notebook is run."""
+    notebooks = sorted(course.glob("lectures/[!.]*.ipynb"))
+    lectures = [read_lecture(path) for path in notebooks if LECTURE_NAME.fullmatch(path.name)]
+    if not lectures:
+        raise CourseError(
+            f"{course.resolve()} has no lectures, such as lectures/01_knn.ipynb. "
+            "Run this in the repository, or in a folder made by `classlib init`."
+        )
+    if any(site.resolve().is_relative_to((course / name).resolve()) for name in SOURCES) or (
+        site.resolve() == course.resolve()
+    ):
+        raise CourseError(f"{site} holds the course itself. Give the site a folder of its own.")
+    assignments = read_assignments(course)
+    warnings = [
+        f"{path}: left out, since a lecture's name is like 09_trees.ipynb."
+        for path in notebooks
+        if not LECTURE_NAME.fullmatch(path.name)
+    ]
+    warnings += _timing_warnings(lectures)
+    write_site(site, site_files(lectures, assignments, warnings))
+    return Published(lectures, assignments, warnings)
+
+
+def _timing_warnings(lectures: list[Lecture]) -> list[str]:
+    untimed = [
+        f"{lecture.path}: the timetable does not count the note {note!r}. "
+        "Begin it with **Speaker note (2 min).**"
+        for lecture in lectures
+        for note in untimed_notes(lecture)
+    ]
+    overrun = [
+        f"Day {day.number} takes {day.minutes:g} of {MINUTES_A_DAY} minutes. "
+        "Tag a section's heading cell `reading` to leave that section out."
+        for day in timetable(lectures)
+        if day.minutes > MINUTES_A_DAY
+    ]
+    return untimed + overrun

@@ -1,0 +1,70 @@
+"""The assignments to download, exactly as released: never one that somebody has answered."""
+
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader.utils import compute_checksum, is_solution
+
+from classlib.authoring.site.outline import heading, read_notebook
+from classlib.errors import CourseError
+
+STAFF_ONLY = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """`files` holds the notebook and the data beside it, by their paths in the course."""
+
+    name: str
+    title: str
+    files: dict[str, bytes]
+
+    @property
+    def notebook(self) -> str:
+        return f"exercises/{self.name}/{self.name}.ipynb"
+
+
+def read_assignments(course: Path) -> list[Assignment]:
+    notebooks = sorted(course.glob("exercises/*/*.ipynb"))
+    return [_read(path, course) for path in notebooks if path.stem == path.parent.name]
+
+
+def archive(assignments: Sequence[Assignment]) -> bytes:
+    """A zip of them all. It has no dates, so the same assignments give the same bytes."""
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w") as bundle:
+        for assignment in assignments:
+            for name, content in assignment.files.items():
+                entry = zipfile.ZipInfo(name)
+                entry.external_attr = 0o644 << 16
+                bundle.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _read(path: Path, course: Path) -> Assignment:
+    cells = read_notebook(path).cells
+    if any(map(_holds_an_answer, cells)):
+        raise CourseError(
+            f"{path} holds answers, which the site would give away. Move it out of exercises/, "
+            "then restore the blank one with `classlib build` (in the repository) "
+            "or `classlib init` (elsewhere)."
+        )
+    data = [
+        file
+        for file in sorted(path.parent.glob("[!.]*"))
+        if file.is_file() and not file.is_symlink() and ".ipynb" not in file.name
+    ]
+    files = {file.relative_to(course).as_posix(): file.read_bytes() for file in [path, *data]}
+    title = next(filter(None, (heading(cell, "#") for cell in cells)), path.stem)
+    return Assignment(path.stem, title, files)
+
+
+def _holds_an_answer(cell: NotebookNode) -> bool:
+    if STAFF_ONLY.search(cell.source):
+        return True
+    return is_solution(cell) and cell.metadata.nbgrader.get("checksum") != compute_checksum(cell)

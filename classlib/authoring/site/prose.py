@@ -1,0 +1,98 @@
+"""Markdown cells as HTML: formulas become MathML, so pages need no script to show them."""
+
+import re
+from collections.abc import Callable
+from html import escape, unescape
+
+import nh3
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from math_core import LatexError, LatexToMathML
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from classlib.errors import CourseError
+
+# As in Jupyter, formulas are lifted out before Markdown can misread their * _ | and \.
+FORMULA = re.compile(
+    r"""
+      (?P<ticks>`+) [\s\S]*? (?P=ticks)
+    | \\ [\\$]
+    | \$\$ (?P<display>[\s\S]+?) \$\$
+    | (?P<environment> \\begin\{(?P<name>[a-z]+\*?)\} [\s\S]+? \\end\{(?P=name)\} )
+    | \$ (?P<inline> (?: \\. | [^\\$\n] | \n(?!\n) )+ ) \$
+    """,
+    re.VERBOSE,
+)
+PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
+HEADING = re.compile(r"<(h[1-6])>(.*?)</\1>")
+ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id", "style", "title"}, "details": {"open"}}
+
+# Takes an attribute's name (href or src) and value; gives the value to publish, if any.
+Relink = Callable[[str, str], str | None]
+
+
+def python_html(source: str) -> Markup:
+    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip("\n"))
+
+
+MARKDOWN = MarkdownIt(
+    "commonmark",
+    {"highlight": lambda code, language, _: str(python_html(code)) if language == "python" else ""},
+).enable(["table", "strikethrough"])
+MATHS = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+
+
+def anchor(heading: str) -> str:
+    """The id that JupyterLab gives a heading, so that links between notebooks carry over.
+
+    >>> anchor("Choosing *k* by `cross_val_score`")
+    'Choosing-k-by-cross_val_score'
+    """
+    return Markup(MARKDOWN.renderInline(heading)).striptags().replace(" ", "-")
+
+
+def prose_html(source: str, relink: Relink = lambda attribute, value: value) -> Markup:
+    """Render Markdown. Like JupyterLab, keep harmless HTML and drop scripts."""
+    formulas: list[re.Match[str]] = []
+
+    def lift(match: re.Match[str]) -> str:
+        if not (match["display"] or match["environment"] or match["inline"]):
+            return match[0]
+        formulas.append(match)
+        return f"\ue000{len(formulas) - 1}\ue001"
+
+    def name_heading(match: re.Match[str]) -> str:
+        text = PLACEHOLDER.sub(lambda found: escape(formulas[int(found[1])][0]), match[2])
+        name = Markup(text).striptags().replace(" ", "-")
+        return f'<{match[1]} id="{escape(name)}">{match[2]}</{match[1]}>'
+
+    def publish_attribute(tag: str, attribute: str, value: str) -> str | None:
+        value = PLACEHOLDER.sub(lambda found: formulas[int(found[1])][0], value)
+        return relink(attribute, value) if attribute in ("href", "src") else value
+
+    html = nh3.clean(
+        HEADING.sub(name_heading, MARKDOWN.render(FORMULA.sub(lift, source))),
+        attributes=ATTRIBUTES,
+        attribute_filter=publish_attribute,
+        url_schemes={"http", "https", "mailto", "data", "attachment"},
+        link_rel=None,
+    )
+    return Markup(PLACEHOLDER.sub(lambda found: _mathml(formulas[int(found[1])]), html))
+
+
+def line_html(source: str) -> Markup:
+    """One line of Markdown, such as a title, with no paragraph round it."""
+    return Markup(prose_html(f"# {source}").partition(">")[2].rpartition("<")[0])
+
+
+def _mathml(formula: re.Match[str]) -> str:
+    tex = formula["display"] or formula["environment"] or formula["inline"]
+    # In a block quote, each further line of a formula carries the quote's mark.
+    tex = unescape(re.sub(r"\n>", "\n", tex))
+    try:
+        mathml = MATHS.convert_with_local_state(tex, displaystyle=not formula["inline"])
+    except LatexError as error:
+        raise CourseError(f"cannot typeset {formula[0]} ({error}). Correct the formula.") from error
+    return mathml if formula["inline"] else f'<span class="formula">{mathml}</span>'

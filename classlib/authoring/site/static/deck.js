@@ -1,0 +1,53 @@
+const answers = [...document.querySelectorAll(".slide-body details")];
+
+// An answer is a step of its slide, so a clicker opens it and the speaker view stays in step.
+for (const answer of answers) answer.classList.add("fragment", "custom");
+const unfold = (event, open) => event.fragments.forEach((step) => step.matches("details") && (step.open = open));
+
+// Jumps from a section left as reading to the next slide that the timetable presents.
+function skipReading() {
+  const slides = Reveal.getSlides();
+  const here = slides.indexOf(Reveal.getCurrentSlide());
+  const next = slides.findIndex((slide, index) => index >= here && !slide.querySelector("footer .badge"));
+  if (next > here) Reveal.slide(next);
+}
+
+Reveal.initialize({
+  width: 1280,
+  height: 720,
+  margin: 0,
+  maxScale: 4,
+  minScale: 0.1,
+  center: false,
+  hash: true,
+  hashOneBasedIndex: true,
+  controls: false,
+  transition: "none",
+  backgroundTransition: "none",
+  scrollActivationWidth: null,
+  pdfSeparateFragments: false,
+  pdfMaxPagesPerSlide: 1,
+  plugins: [RevealNotes],
+}).then(() => {
+  Reveal.addKeyBinding({ keyCode: 82, key: "R", description: "Skip a section left as reading" }, skipReading);
+  if (Reveal.isPrintView()) answers.forEach((answer) => (answer.open = true));
+});
+Reveal.on("fragmentshown", (event) => unfold(event, true));
+Reveal.on("fragmenthidden", (event) => unfold(event, false));
+
+document.addEventListener("click", (event) => {
+  const answer = event.target.closest("summary")?.parentElement;
+  if (answer && !answer.open && answer === Reveal.getCurrentSlide().querySelector(".fragment:not(.visible)")) {
+    event.preventDefault();
+    Reveal.nextFragment();
+  }
+  // A control that kept the focus after a click would swallow the clicker's keys.
+  if (event.detail && !event.target.closest("select")) setTimeout(() => document.activeElement.blur());
+});
+
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = answers.filter((answer) => !answer.open);
+  folded.forEach((answer) => (answer.open = true));
+});
+addEventListener("afterprint", () => folded.forEach((answer) => (answer.open = false)));

@@ -1,0 +1,32 @@
+"""Page through a deck as a presenter does, with no network, and inspect each finished slide."""
+
+from pathlib import Path
+
+FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
+DRAWN = "[...document.querySelectorAll('.slider')].every(each => each.querySelector('input'))"
+
+
+def open_offline(page, path, query=""):
+    """Open a file. Returns a list that gathers failed scripts and requests for the network."""
+    trouble = []
+    page.context.set_offline(True)
+    page.on("pageerror", lambda error: trouble.append(f"script failed: {error}"))
+    page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
+    page.on("requestfailed", lambda request: trouble.append(f"could not load {request.url[:80]}"))
+    page.goto(path.as_uri() + query)
+    page.wait_for_function(f"(!window.Reveal || Reveal.isReady()) && {DRAWN}")
+    page.evaluate("Promise.all([...document.fonts].map(font => font.load())).then(() => {})")
+    return trouble
+
+
+def walk(page):
+    """Yields each slide's number, heading and faults, with all its steps and answers shown."""
+    for number in range(1, page.evaluate("Reveal.getTotalSlides()") + 1):
+        for _ in range(page.locator("section.present .fragment").count()):
+            page.keyboard.press("ArrowRight")
+        place, heading = page.evaluate(
+            "[Reveal.getIndices().h, Reveal.getCurrentSlide().innerText.trim().split('\\n')[0]]"
+        )
+        assert place + 1 == number
+        yield number, heading, page.evaluate(FAULTS)
+        page.keyboard.press("ArrowRight")
