@@ -3,7 +3,7 @@
 import base64
 import json
 import zlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from classlib.checks.compare import Tolerance
@@ -37,8 +37,7 @@ class Key:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Key":
         mistakes = [KnownMistake(**mistake) for mistake in fields["mistakes"]]
-        tolerance = Tolerance(**fields["tolerance"])
-        return cls(**fields | {"mistakes": mistakes, "tolerance": tolerance})
+        return replace(cls(**fields), mistakes=mistakes, tolerance=Tolerance(**fields["tolerance"]))
 
 
 @dataclass(frozen=True)

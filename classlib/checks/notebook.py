@@ -4,6 +4,7 @@ import os
 import sys
 from collections import Counter
 from contextlib import redirect_stderr
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
@@ -35,11 +36,12 @@ class Checks:
         self._namespace = sys._getframe(1).f_globals
         self._hints_shown: Counter[str] = Counter()
         self._observed: list[Observation] = []
+        self._right: dict[str, bool] = {}
 
     @staticmethod
-    def silent() -> Any:
-        """A stand-in for notebooks that are judged from outside: every call does nothing."""
-        return _Silent()
+    def silent(*, ready: bool = True) -> Any:
+        """A stand-in for notebooks that are judged from outside: its checks do nothing."""
+        return _Silent(ready)
 
     def __call__(self, name: str, probe: FunctionType | None = None) -> None:
         self._observed = []
@@ -51,6 +53,7 @@ class Checks:
         except KeyboardInterrupt:
             raise CheckFailed("Interrupted. Does your code loop for ever?") from None
         verdict = judge(key, self._observed)
+        self._right[name] = verdict.kind == "right"
         _display_verdict(name, verdict, has_hints=bool(key.hints))
         # nbgrader sees a failure only as an error. In Lab, none is raised, so Run All goes on.
         stage = os.environ.get("NBGRADER_EXECUTION")
@@ -63,6 +66,12 @@ class Checks:
         self._hints_shown[name] += 1
         lines = show.hints_text(hints, self._hints_shown[name]) or ["This question has no hints."]
         display({"text/plain": "\n".join(lines), "text/html": show.hints_html(lines)}, raw=True)
+
+    def ready(self, *names: str) -> bool:
+        """Whether these questions have passed, for a cell that puts their answers to use."""
+        if waiting := [name for name in names if not self._right.get(name)]:
+            print(f"This cell runs once these checks have passed: {', '.join(waiting)}.")
+        return not waiting
 
     def unseen(self, probe: FunctionType) -> None:
         """Staff: observe the answer once more, on inputs that students never see."""
@@ -95,7 +104,13 @@ class Checks:
         return self._keys[name]
 
 
+@dataclass(frozen=True)
 class _Silent:
+    is_ready: bool
+
+    def ready(self, *names: str) -> bool:
+        return self.is_ready
+
     def __call__(self, *arguments: object, **options: object) -> None:
         pass
 

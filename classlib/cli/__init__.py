@@ -27,7 +27,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
+    args, others = parser.parse_known_args(argv)
+    if "other_options" in args:
+        args.other_options = others
+    elif others:
+        parser.error(f"unrecognised arguments: {' '.join(others)}")
     try:
         return args.run(args) or 0
     except (CourseError, OSError) as error:

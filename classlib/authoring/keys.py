@@ -1,0 +1,118 @@
+"""Make an assignment's keys from its own run, and write them into its key regions."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+
+from classlib.authoring import proofs, stamps
+from classlib.authoring.saving import save
+from classlib.authoring.trials import Trials, run_trials
+from classlib.checks import source
+from classlib.checks.judge import judge
+from classlib.checks.key import Key, KnownMistake, PublicKeys, encode
+from classlib.checks.source import Question
+from classlib.errors import CourseError
+
+_BEGIN, _END = "### BEGIN KEY (written by classlib build)", "### END KEY"
+_REGION = re.compile(r"(?ms)^### BEGIN KEY.*?^### END KEY\n?")
+_IMPORT = "from classlib.checks import Checks"
+
+
+def save_keys(path: Path) -> None:
+    original = path.read_bytes()
+    notebook = nbformat.reads(original, as_version=4)
+    if any(map(source.is_check_cell, notebook.cells)):
+        try:
+            _write_keys(notebook.cells, path.parent)
+        except CourseError as error:
+            raise CourseError(f"{path}: {error}") from None
+    stamps.record(notebook, "keys", stamps.keys_stamp(notebook, path.parent))
+    save(notebook, path, original)
+
+
+def _write_keys(cells: list[nbformat.NotebookNode], folder: Path) -> None:
+    key_cell = _key_cell(cells)
+    questions = list(source.read_questions(cells).values())
+    names = [question.name for question in questions]
+    _refuse(f"two questions are called {name}." for name in set(names) if names.count(name) > 1)
+    trials = run_trials(cells, questions, folder)
+    _refuse(proofs.solution_faults(questions, trials.solved))
+    keys = {question.name: _make_key(question, trials) for question in questions}
+    _refuse(proofs.key_faults(questions, keys, trials))
+
+    public = PublicKeys(questions[0].probes.setup, {n: _public(key) for n, key in keys.items()})
+    load = f'{_IMPORT}\n\ncheck = Checks("{encode(public)}")  # fmt: skip'
+    key_cell.source = f"{_REGION.sub('', key_cell.source).rstrip()}\n{_BEGIN}\n{load}\n{_END}"
+    for question in questions:
+        cell = cells[question.test_index]
+        mark = f'check.mark("{encode(keys[question.name])}", {cell.metadata.nbgrader.points})'
+        cell.source = _with_hidden_key(cell.source, f"{_BEGIN}\n{mark}  # fmt: skip\n{_END}")
+
+
+def _make_key(question: Question, trials: Trials) -> Key:
+    name = question.name
+    mistakes = [
+        KnownMistake(m.name, m.hint, m.see, m.part, trials.variants[name, m].observed[name])
+        for m in question.mistakes
+    ]
+    return Key(
+        expected=trials.solved.observed[name],
+        mistakes=[_without_lines(mistake) for mistake in mistakes],
+        tolerance=question.tolerance,
+        half_credit_rtol=question.half_credit_rtol,
+        hints=question.hints,
+    )
+
+
+def _without_lines(mistake: KnownMistake) -> KnownMistake:
+    """A mistake's failing line is usually a line of the solution too."""
+    kept = [{k: v for k, v in seen.items() if k != "line"} for seen in mistake.observations]
+    return replace(mistake, observations=kept)
+
+
+def _public(key: Key) -> Key:
+    """The key without its unseen probes, and without the mistakes that only they reveal."""
+    public = replace(key, expected=key.expected[:1], mistakes=[], partial=len(key.expected) > 1)
+    mistakes = [replace(m, observations=m.observations[:1]) for m in key.mistakes]
+    return replace(
+        public, mistakes=[m for m in mistakes if not judge(public, m.observations).credit]
+    )
+
+
+def _key_cell(cells: list[nbformat.NotebookNode]) -> nbformat.NotebookNode:
+    """The cell that loads the checks. A new assignment gets one after its set-up code."""
+    for cell in filter(source.is_key_cell, cells):
+        return cell
+    first = next(
+        i for i, c in enumerate(cells) if source.is_answer_cell(c) or source.is_check_cell(c)
+    )
+    position = max((i + 1 for i in range(first) if cells[i].cell_type == "code"), default=0)
+    text = f"# Run this cell to load the checks. You need not read it.\n{_BEGIN}\n{_IMPORT}\n{_END}"
+    cell = nbformat.v4.new_code_cell(text, id=source.KEY_CELL_ID)
+    cell.metadata.jupyter = {"source_hidden": True}
+    cell.metadata.nbgrader = {
+        "grade": False,
+        "grade_id": source.KEY_CELL_ID,
+        "locked": True,
+        "schema_version": 3,
+        "solution": False,
+        "task": False,
+    }
+    cells.insert(position, cell)
+    return cell
+
+
+def _with_hidden_key(text: str, region: str) -> str:
+    text = _REGION.sub("", text).rstrip()
+    if source.END_HIDDEN not in text:
+        text += f"\n{source.BEGIN_HIDDEN}\n{source.END_HIDDEN}"
+    before, _, after = text.rpartition(source.END_HIDDEN)
+    return f"{before}{region}\n{source.END_HIDDEN}{after}"
+
+
+def _refuse(faults: Iterable[str]) -> None:
+    if listed := "".join(f"\n  - {fault}" for fault in faults):
+        raise CourseError(f"the keys were not written.{listed}")

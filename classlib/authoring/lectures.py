@@ -1,0 +1,47 @@
+"""Run a lecture in a fresh kernel and save its outputs."""
+
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from classlib.authoring import stamps
+from classlib.authoring.saving import save
+from classlib.errors import CourseError
+
+
+def save_outputs(path: Path) -> None:
+    original = path.read_bytes()
+    notebook = nbformat.reads(original, as_version=4)
+    client = NotebookClient(
+        notebook,
+        record_timing=False,
+        coalesce_streams=True,
+        store_widget_state=False,
+        resources={"metadata": {"path": path.parent}},
+    )
+    try:
+        client.execute()
+    except CellExecutionError as error:
+        failed = [cell for cell in notebook.cells if _has_error(cell)]
+        raise CourseError(
+            f"{path} stops with {error.ename}: {error.evalue}\nin this cell:\n{failed[0].source}"
+        ) from None
+    for cell in notebook.cells:
+        _copy_alt_text(cell)
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    stamps.record(notebook, "outputs", stamps.outputs_stamp(notebook))
+    save(notebook, path, original)
+
+
+def _has_error(cell: nbformat.NotebookNode) -> bool:
+    expected = "raises-exception" in cell.metadata.get("tags", [])
+    return not expected and any(out.output_type == "error" for out in cell.get("outputs", []))
+
+
+def _copy_alt_text(cell: nbformat.NotebookNode) -> None:
+    if alt := cell.metadata.get("alt"):
+        for output in cell.get("outputs", []):
+            if "image/png" in output.get("data", {}):
+                output.metadata.setdefault("image/png", {})["alt"] = output.metadata["alt"] = alt

@@ -1,0 +1,1 @@
+"""A student's own copy of the course: make it, open it, and check work before handing it in."""

@@ -1,0 +1,90 @@
+"""Copy the course into a student's folder, and never overwrite an edit."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from classlib.errors import CourseError
+
+START_PAGE = "start.ipynb"
+
+# The hash of each file as it was last handed out: what tells an edit from an older version.
+_RECORD = ".classlib.json"
+
+
+@dataclass
+class Copied:
+    """Paths within the student's folder."""
+
+    new: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    beside: dict[str, str] = field(default_factory=dict)
+
+
+def course_folder() -> Path:
+    """In a wheel the course is inside the package; in a clone it is beside it."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "course" if (package / "course").is_dir() else package.parent
+
+
+def copy_course(target: Path, course: Path | None = None) -> Copied:
+    course = course or course_folder()
+    if target.resolve() == course.resolve():
+        raise CourseError(f"{target} is the course itself. Name another folder, such as work.")
+    handed_out = _read_record(target / _RECORD)
+    copied = Copied()
+    for name in _course_files(course):
+        content, file = _for_students(course / name), target / name
+        latest = _digest(content)
+        present = _digest(file.read_bytes()) if file.exists() else None
+        if present is None:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+            copied.new.append(name)
+        elif latest not in (present, handed_out.get(name)):
+            if present == handed_out.get(name):
+                file.write_bytes(content)
+                copied.updated.append(name)
+            else:
+                copied.beside[name] = _write_beside(file, content).relative_to(target).as_posix()
+        handed_out[name] = latest
+    (target / _RECORD).write_text(json.dumps(handed_out, indent=1), encoding="utf-8")
+    return copied
+
+
+def _course_files(course: Path) -> list[str]:
+    found = [course / START_PAGE, *course.glob("lectures/**/*"), *course.glob("exercises/**/*")]
+    names = sorted(path.relative_to(course).as_posix() for path in found if path.is_file())
+    return [name for name in names if "/." not in name and "__pycache__" not in name]
+
+
+def _for_students(file: Path) -> bytes:
+    """Speaker notes give away the answers to a lecture's questions, so they arrive folded."""
+    if file.suffix != ".ipynb" or file.parent.name != "lectures":
+        return file.read_bytes()
+    notebook = json.loads(file.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["metadata"].get("slideshow", {}).get("slide_type") == "notes":
+            cell["metadata"].setdefault("jupyter", {})["source_hidden"] = True
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+
+
+def _read_record(file: Path) -> dict[str, str]:
+    """With no usable record, every file that differs counts as edited, which loses nothing."""
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
+def _write_beside(file: Path, content: bytes) -> Path:
+    others = (file.with_stem(f"{file.stem}-v{version}") for version in count(2))
+    other = next(path for path in others if not path.exists() or path.read_bytes() == content)
+    other.write_bytes(content)
+    return other
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,87 @@
+"""Run a student's saved notebook from a fresh kernel, and list how each check went."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
+
+from classlib.errors import CourseError
+
+SECONDS_PER_CELL = 30  # nbgrader's default limit
+
+_TEXT_STUB = "YOUR ANSWER HERE"
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    text: str
+    fine: bool
+
+
+def check_notebook(path: Path) -> list[Finding]:
+    """The file is not changed."""
+    notebook = _read(path)
+    names = _question_names(notebook, path)
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        allow_errors=True,
+        timeout=SECONDS_PER_CELL,
+        resources={"metadata": {"path": path.resolve().parent}},
+    )
+    try:
+        client.execute()
+    except TimeoutError:
+        raise CourseError(
+            f"A cell of {path} ran for more than {SECONDS_PER_CELL} seconds, which is too long "
+            "for grading. In JupyterLab, use Restart Kernel and Run All Cells to see which."
+        ) from None
+    except DeadKernelError:
+        raise CourseError(
+            f"A cell of {path} stops Python itself. Look for exit(), or for a very large array."
+        ) from None
+    absent = "Its check did not run. Was its cell deleted, or did a cell above it fail?"
+    verdicts = {name: Finding(name, absent, False) for name in names}
+    others = []
+    for number, cell in enumerate(notebook.cells, 1):
+        for output in cell.get("outputs", []):
+            if ours := output.get("metadata", {}).get("classlib"):
+                name = ours["question"]
+                verdicts[name] = Finding(
+                    name, output.data["text/plain"], ours["verdict"] == "right"
+                )
+            elif output.output_type == "error":
+                start = cell.source.strip().partition("\n")[0]
+                text = f"{output.ename}: {output.evalue} (the cell starts `{start}`)"
+                others.append(Finding(f"cell {number}", text, False))
+        fields = cell.metadata.get("nbgrader", {})
+        if cell.cell_type == "markdown" and fields.get("solution"):
+            written = cell.source.strip() not in ("", _TEXT_STUB)
+            text = "Written. A person will mark it." if written else "Not attempted."
+            others.append(Finding(fields["grade_id"], text, written))
+    return [*verdicts.values(), *others]
+
+
+def _read(path: Path) -> nbformat.NotebookNode:
+    if not path.is_file():
+        raise CourseError(f"There is no file {path}. Give the path of your .ipynb notebook.")
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise CourseError(f"{path} is not a whole notebook. Save it again in JupyterLab.") from None
+
+
+def _question_names(notebook: nbformat.NotebookNode, path: Path) -> list[str]:
+    from classlib.checks.key import decode_public_keys
+
+    for cell in notebook.cells:
+        if found := re.search(r'check = Checks\("([\w+/=]+)"\)', cell.source):
+            return list(decode_public_keys(found[1]).keys)
+    raise CourseError(
+        f"{path} has no cell that loads the checks. If it is an exercise, get a fresh copy with "
+        "`classlib init fresh` and move your answers into it."
+    )
