@@ -10,7 +10,6 @@ from classlib.authoring.site.pages import site_files
 from classlib.authoring.site.timetable import MINUTES_A_DAY, timetable
 from classlib.errors import CourseError
 
-
 SOURCES = ("lectures", "exercises", "solutions")
 
 
