@@ -1,3 +1,4 @@
+from . import explore as explore
 from .datasets import heart_dictionary as heart_dictionary
 from .datasets import load_heart as load_heart
 from .plots.binary import plot_binary as plot_binary

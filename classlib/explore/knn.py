@@ -1,0 +1,124 @@
+"""The choice of k in k-nearest neighbours."""
+
+import json
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.neighbors import KNeighborsClassifier
+
+from classlib.explore.marks import (
+    Axis,
+    Spec,
+    caption,
+    headline,
+    mark,
+    panel,
+    round_grid,
+    say,
+    table,
+)
+from classlib.explore.scatter import Sample, read_sample, scatter_panel
+from classlib.explore.slider import Slider, assemble, control, derived
+from classlib.inputs import Floats
+from classlib.palette import MODEL_COLOURS, MUTED
+
+_LARGEST_K = 400
+_HEIGHT = 260
+
+
+def neighbours(
+    x: ArrayLike, y: ArrayLike, *, positive: object = None, xlabel: str | None = None
+) -> Slider:
+    """Change k, and watch the k-NN probabilities and the training accuracy.
+
+    The numbers are those of ``KNeighborsClassifier(k)``, including how it settles tied
+    distances. The sliders are ``k`` (up to n, or 400) and ``query``, a new point's x.
+
+    Parameters
+    ----------
+    x, y : array-like
+        A predictor and a binary response, of at most 2,000 rows.
+    positive : label, optional
+        Needed unless the labels are 0/1, False/True or No/Yes.
+    xlabel : str, optional
+
+    Examples
+    --------
+    >>> figure = neighbours([1, 2, 3, 4], [0, 1, 0, 1]).at(k=3, query=2)
+    """
+    sample = read_sample(x, y, positive, xlabel)
+    grid, step = round_grid(sample.x.min(), sample.x.max(), 70)
+    ks = np.arange(1, min(len(sample.x), _LARGEST_K) + 1)
+    counts, accuracy = zip(*(_votes(sample, grid, k) for k in ks), strict=True)
+    # Three digits for each count keep a few hundred curves to about 100 kB.
+    packed = ["".join(f"{count:03d}" for count in row) for row in counts]
+
+    def votes(place: str) -> str:
+        return f"parseInt(substring(curve, 3 * {place}, 3 * {place} + 3), 10)"
+
+    kth_nearest: list[Spec] = [
+        {"calculate": "abs(datum.x - query)", "as": "distance"},
+        {"window": [{"op": "row_number", "as": "rank"}], "sort": [{"field": "distance"}]},
+        {"filter": "datum.rank == k"},
+    ]
+    band = {"x": "query - datum.distance", "x2": "query + datum.distance", "y": -0.08, "y2": 1.08}
+    edged = {"fillOpacity": 0.1, "stroke": MUTED, "strokeOpacity": 0.4, "clip": True}
+    purple = MODEL_COLOURS[2]
+    have = f" nearest have {sample.y.event}, a share of "
+    layers = [
+        mark("rect", sample.rows, steps=kth_nearest, **band, **edged),
+        mark(
+            "line",
+            table(i=np.arange(len(grid)), x=grid),
+            x="datum.x",
+            y=f"{votes('datum.i')} / k",
+            interpolate="step",
+            strokeWidth=2.5,
+        ),
+        mark("point", x="query", y="votes / k", color=purple, shape="diamond", size=260),
+        headline(
+            say(f"At {sample.name} = ", ("query", "~g"), ", ", ("votes", "d"), " of the ")
+            + " + "
+            + say(("k", "d"), have, ("votes / k", ".2f"))
+        ),
+        caption(say("The grey band reaches the k-th nearest point"), color=MUTED),
+    ]
+    return assemble(
+        f"The k-NN probability of {sample.y.event} against {sample.name}, jagged for small k and "
+        "flat for large k, beside the training accuracy at each k. Sliders set k and a new point.",
+        [
+            control("k", "neighbours k", min(10, len(ks)), 1, len(ks), 1),
+            control("query", f"new {sample.name}", grid[len(grid) // 2], grid[0], grid[-1], step),
+            *derived(
+                curve=f"{json.dumps(packed)}[k - 1]",
+                votes=votes(f"round((query - {grid[0]}) / {step})"),
+            ),
+        ],
+        [scatter_panel(sample, 490, _HEIGHT, layers), _accuracy_panel(ks, np.array(accuracy))],
+        gap=70,
+    )
+
+
+def _votes(sample: Sample, grid: Floats, k: int) -> tuple[list[int], float]:
+    """Positive neighbours at each point of `grid`, and the training accuracy."""
+    levels, level_of_row = np.unique(sample.x, return_inverse=True)
+    # Each k gets its own search, since tied distances are settled differently for each.
+    model = KNeighborsClassifier(k).fit(sample.x[:, None], sample.y.codes)
+    points, place = np.unique(np.r_[grid, levels], return_inverse=True)
+    shares = model.predict_proba(points[:, None])[place]
+    predicted = shares[len(grid) :].argmax(axis=1)[level_of_row]
+    counts = np.rint(k * shares[: len(grid), sample.y.positive]).astype(int)
+    return counts.tolist(), float(np.mean(predicted == sample.y.codes))
+
+
+def _accuracy_panel(ks: np.ndarray, accuracy: Floats) -> Spec:
+    rows = table(k=ks, accuracy=accuracy.round(6))
+    place = {"x": "datum.k", "y": "datum.accuracy"}
+    now = "datum.k == k"
+    up = Axis("", min(0.5, accuracy.min() - 0.02), min(1, accuracy.max() + 0.05) + 0.005)
+    layers = [
+        mark("line", rows, color=MUTED, strokeWidth=1.5, **place),
+        mark("point", rows, where=now, **place),
+        caption(say("training accuracy ", ("datum.accuracy", ".3f")), rows, where=now),
+    ]
+    return panel(210, _HEIGHT, Axis("k", 0, len(ks), {"tickCount": 3}), up, layers)

@@ -1,0 +1,147 @@
+"""Gradient descent beside Newton's method."""
+
+import numpy as np
+from contourpy import contour_generator
+from numpy.typing import ArrayLike
+
+from classlib.explore.losses import LossSurface
+from classlib.explore.marks import (
+    Axis,
+    Spec,
+    caption,
+    live,
+    mark,
+    panel,
+    say,
+    shape,
+    svg_path,
+    table,
+)
+from classlib.explore.scatter import logistic, read_sample, scatter_panel
+from classlib.explore.slider import Slider, assemble, control
+from classlib.inputs import Floats
+from classlib.palette import INK, MODEL_COLOURS
+
+_STEPS = 30
+_RATES = np.arange(0.5, 12.5, 0.5)
+_WIDTH, _HEIGHT = 330, 260
+
+
+def descent(
+    x: ArrayLike, y: ArrayLike, *, positive: object = None, xlabel: str | None = None
+) -> Slider:
+    """Step gradient descent and Newton's method down the loss of a logistic regression.
+
+    Both start at β0 = β1 = 0 and work on standardised x. Gradient descent moves by the learning
+    rate times the gradient of the mean loss. The figure prints the loss summed over rows, and
+    coefficients in the units of x. The sliders are ``step`` and ``rate``.
+
+    Parameters
+    ----------
+    x, y : array-like
+        A predictor and a binary response, of at most 2,000 rows.
+    positive : label, optional
+        Needed unless the labels are 0/1, False/True or No/Yes.
+    xlabel : str, optional
+
+    Examples
+    --------
+    >>> figure = descent([1, 2, 3, 4], [0, 1, 0, 1]).at(step=3)
+    """
+    sample = read_sample(x, y, positive, xlabel)
+    if sample.separated:
+        raise ValueError(
+            "x separates the two classes, so the loss has no lowest point to descend to. "
+            "Use data in which the classes overlap."
+        )
+    surface = LossSurface.of(sample)
+    gradient = np.vstack([surface.gradient_path(rate, _STEPS) for rate in _RATES])
+    methods = [
+        ("Gradient descent", _paths(surface, gradient, _RATES), "datum.rate == rate", "circle"),
+        ("Newton’s method", _paths(surface, surface.newton_path(_STEPS), [0]), "true", "diamond"),
+    ]
+    across, up, contours = _contours(surface)
+    left, right = contours, []
+    for line, (name, rows, chosen, symbol) in enumerate(methods):
+        colour, dashes = (MODEL_COLOURS[2], [1, 0]) if line == 0 else (INK, [7, 5])
+        so_far, now = f"{chosen} && datum.step <= step", f"{chosen} && datum.step == step"
+        place = {"x": "datum.a", "y": "datum.b", "color": colour, "clip": True}
+        size = live("datum.step == step ? 190 : 50")
+        left += [
+            mark("line", rows, where=so_far, strokeWidth=2, strokeDash=dashes, **place),
+            mark("point", rows, where=so_far, shape=symbol, size=size, **place),
+            *_readout(name, symbol, rows, where=now, line=1 - line, color=colour),
+        ]
+        along: list[Spec] = [
+            {"filter": now},
+            {"calculate": "sequence(101)", "as": "i"},
+            {"flatten": ["i"]},
+        ]
+        at = f"({sample.axis.low} + datum.i * {(sample.axis.high - sample.axis.low) / 100})"
+        height = logistic(f"datum.b0 + datum.b1 * {at}")
+        right.append(
+            mark("line", rows, steps=along, x=at, y=height, color=colour, strokeDash=dashes)
+        )
+    return assemble(
+        "Contours of the loss over intercept and slope, with the paths of gradient descent and "
+        f"Newton's method, beside the curve each has reached for {sample.y.name} against "
+        f"{sample.name}. Sliders set the number of steps and the learning rate.",
+        [
+            control("step", "steps taken", 0, 0, _STEPS, 1),
+            control("rate", "learning rate", 1, _RATES[0], _RATES[-1], 0.5),
+        ],
+        [panel(_WIDTH, _HEIGHT, across, up, left), scatter_panel(sample, 350, _HEIGHT, right)],
+        gap=85,
+    )
+
+
+def _paths(surface: LossSurface, betas: Floats, rates: ArrayLike) -> Spec:
+    b0, b1 = surface.in_original_units(betas)
+    return table(
+        rate=np.repeat(rates, _STEPS + 1),
+        step=np.arange(len(betas)) % (_STEPS + 1),
+        a=betas[:, 0].round(3),
+        b=betas[:, 1].round(3),
+        b0=b0,
+        b1=b1,
+        loss=(surface.mean_loss(betas) * len(surface.ones)).round(4),
+    )
+
+
+def _readout(
+    name: str, symbol: str, rows: Spec, *, where: str, line: int, color: str
+) -> list[Spec]:
+    columns = {
+        24: say(name),
+        190: say("loss ", ("datum.loss", ",.2f")),
+        330: say("β₀ = ", ("datum.b0", ".4g")),
+        470: say("β₁ = ", ("datum.b1", ".4g")),
+    }
+    key = mark("point", x=8, y=-17 - 24 * line, pixels=True, shape=symbol, color=color)
+    return [key] + [
+        caption(words, rows, line, where=where, x=x, color=color, fontSize=18)
+        for x, words in columns.items()
+    ]
+
+
+def _contours(surface: LossSurface) -> tuple[Axis, Axis, list[Spec]]:
+    """Axes that hold the start and the best fit, and the loss drawn on them."""
+    best = surface.lowest_point()
+    # Equal scales, so that the gradient is seen to cross the contours at right angles.
+    reach = 1.15 * max(np.abs(best).max(), 0.2) * np.array([_WIDTH / _HEIGHT, 1])
+    across = Axis("intercept, for standardised x", best[0] - reach[0], best[0] + reach[0])
+    up = Axis("slope, for standardised x", best[1] - reach[1], best[1] + reach[1])
+    a, b = np.meshgrid(np.linspace(across.low, across.high, 45), np.linspace(up.low, up.high, 37))
+    loss = surface.mean_loss(np.stack([a, b], axis=-1))
+    lowest, tracer = surface.mean_loss(best), contour_generator(a, b, loss)
+    levels = lowest + (max(np.log(2) - lowest, 0.005)) * (np.arange(1, 12) / 5) ** 2
+    lines = [line for level in levels for line in tracer.lines(level)]
+    path = svg_path(lines, across, up, _WIDTH, _HEIGHT)
+    return (
+        across,
+        up,
+        [
+            shape(path, filled=False, color="#AAAAAA", strokeWidth=1),
+            mark("point", x=best[0], y=best[1], shape="cross", size=260, color=MODEL_COLOURS[1]),
+        ],
+    )

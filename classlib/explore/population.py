@@ -1,0 +1,122 @@
+"""A screening test applied to a population."""
+
+import math
+from numbers import Real
+
+from classlib.explore.marks import Axis, Spec, caption, headline, mark, panel, say, shape, text
+from classlib.explore.slider import Slider, assemble, control, derived
+from classlib.palette import CLASS_COLOURS, MUTED
+
+_COLUMNS, _ROWS, _SQUARE = 125, 80, 3.6
+_PEOPLE = _COLUMNS * _ROWS
+_WIDTH, _HEIGHT = round(_COLUMNS * _SQUARE), round(_ROWS * _SQUARE)
+_RAREST, _COMMONEST = 0.0001, 0.8
+
+# In the order in which they fill the picture, which keeps the positive tests together.
+_GROUPS = {
+    "fn": ("ill, missed", "#F2B98D"),
+    "tp": ("ill, found", CLASS_COLOURS[1]),
+    "fp": ("healthy, false alarm", CLASS_COLOURS[0]),
+    "tn": ("healthy, cleared", "#CFE3F0"),
+}
+
+
+def screening(
+    sensitivity: float = 0.90, specificity: float = 0.97, prevalence: float = 0.001
+) -> Slider:
+    """Test 10,000 people, and see who is behind the positive results.
+
+    The sliders are ``sensitivity``, ``specificity`` and ``log_prevalence``.
+
+    Parameters
+    ----------
+    sensitivity, specificity : float
+        Where their sliders start, from 0.5 to 1.
+    prevalence : float
+        Where its slider starts, from 0.0001 to 0.8.
+
+    Examples
+    --------
+    >>> figure = screening(prevalence=0.1)
+    """
+    _check_share("sensitivity", sensitivity, 0.5, 1)
+    _check_share("specificity", specificity, 0.5, 1)
+    _check_share("prevalence", prevalence, _RAREST, _COMMONEST)
+    start = round(math.log10(prevalence), 1)
+    rounded = "toNumber(format(pow(10, log_prevalence), '.2r'))"
+    return assemble(
+        "Ten thousand people as small squares, coloured by whether they are ill and whether they "
+        "test positive, with the four counts and the predictive values. Sliders set sensitivity, "
+        "specificity and prevalence. When the illness is rare, most positives are false alarms.",
+        [
+            control("sensitivity", "sensitivity", sensitivity, 0.5, 1, 0.005),
+            control("specificity", "specificity", specificity, 0.5, 1, 0.001),
+            control("log_prevalence", "log₁₀ prevalence", start, -4, -0.1, 0.1),
+            *derived(
+                prevalence=f"log_prevalence == {start} ? {prevalence} : {rounded}",
+                tp=f"{_PEOPLE} * prevalence * sensitivity",
+                fn=f"{_PEOPLE} * prevalence * (1 - sensitivity)",
+                fp=f"{_PEOPLE} * (1 - prevalence) * (1 - specificity)",
+                tn=f"{_PEOPLE} * (1 - prevalence) * specificity",
+            ),
+        ],
+        [_picture(), _results()],
+        gap=35,
+    )
+
+
+def _check_share(name: str, value: float, low: float, high: float) -> None:
+    if not (isinstance(value, Real) and low <= value <= high):
+        raise ValueError(f"{name} must be a share from {low:g} to {high:g}, but is {value!r}.")
+
+
+def _picture() -> Spec:
+    layers = []
+    # Each group is painted from the first square to its own last, and then painted over.
+    for count in range(len(_GROUPS), 0, -1):
+        groups = list(_GROUPS)[:count]
+        people, colour = f"round({' + '.join(groups)})", _GROUPS[groups[-1]][1]
+        full = f"floor({people} / {_COLUMNS}) * {_SQUARE}"
+        rest = f"{people} % {_COLUMNS} * {_SQUARE}"
+        layers += [
+            mark("rect", x=0, x2=_WIDTH, y=0, y2=full, pixels=True, color=colour),
+            mark("rect", x=0, x2=rest, y=full, y2=f"{full} + {_SQUARE}", pixels=True, color=colour),
+        ]
+    mesh = "".join(f"M{i * _SQUARE:.1f} 0V{_HEIGHT}" for i in range(_COLUMNS))
+    mesh += "".join(f"M0 {i * _SQUARE:.1f}H{_WIDTH}" for i in range(_ROWS))
+    ill = say("Prevalence ", ("prevalence", ".3~p"), ": ", ("tp + fn", ",.1~f"))
+    layers += [
+        shape(mesh, filled=False, color="white", strokeWidth=0.4),
+        headline(f"{ill} + {say(f' of {_PEOPLE:,} people are ill')}", line=0),
+    ]
+    return panel(_WIDTH, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)
+
+
+def _results() -> Spec:
+    width, layers = 340, []
+    results = [
+        ("positive", "tp", "fp", "PPV", "ill", ".1%"),
+        ("negative", "tn", "fn", "NPV", "healthy", ".2%"),
+    ]
+    for block, (result, right, wrong, name, state, style) in enumerate(results):
+        top = 160 * block
+        left = {"pixels": True, "align": "left"}
+        share = f"{right} / ({right} + {wrong})"
+        bar = {"y": top, "y2": top + 26, "pixels": True}
+        tested = say((f"{right} + {wrong}", ",.1~f"), f" test {result}")
+        verdict = say(f"{name}: ", (share, style), f" of them are {state}")
+        layers += [
+            headline(tested, y=top - 16),
+            mark("rect", x=0, x2=width, color=_GROUPS[wrong][1], **bar),
+            mark("rect", x=0, x2=f"{width} * {share}", color=_GROUPS[right][1], **bar),
+            headline(verdict, y=top + 98),
+        ]
+        for line, group in enumerate((right, wrong)):
+            words, colour = _GROUPS[group]
+            y = top + 46 + 24 * line
+            layers += [
+                mark("point", x=8, y=y - 1, pixels=True, shape="square", size=240, color=colour),
+                text(say((group, ",.1~f"), f" {words}"), x=24, y=y, **left),
+            ]
+    layers.append(caption(say("Counts are expected values"), y=_HEIGHT - 6, color=MUTED))
+    return panel(width, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)

@@ -1,0 +1,95 @@
+"""One step in a predictor, on the log-odds, odds and probability scales."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from classlib.explore.marks import (
+    DASHED,
+    Axis,
+    caption,
+    headline,
+    mark,
+    panel,
+    round_grid,
+    round_step,
+    say,
+    table,
+)
+from classlib.explore.scatter import check_varies, logistic
+from classlib.explore.slider import Slider, assemble, control, derived
+from classlib.inputs import name_of, read_numbers
+from classlib.palette import MODEL_COLOURS, MUTED
+
+
+def three_scales(
+    intercept: float, slope: float, x: ArrayLike, *, xlabel: str | None = None
+) -> Slider:
+    """Take one step in x, and see it add to the log-odds and multiply the odds.
+
+    The sliders are ``start`` and ``step``.
+
+    Parameters
+    ----------
+    intercept, slope : float
+        The coefficients of a logistic regression on x.
+    x : array-like of numbers
+        The predictor. The figure covers the middle 96% of its values, since the odds at the
+        extremes would dwarf the rest.
+    xlabel : str, optional
+
+    Examples
+    --------
+    >>> figure = three_scales(6.325, -0.0434, range(70, 201)).at(start=150)
+    """
+    intercept, slope = read_numbers([intercept, slope], "[intercept, slope]")
+    values = read_numbers(x, "x")
+    check_varies(values, "x")
+    low, high = np.quantile(values, [0.02, 0.98])
+    grid, unit = round_grid(*((low, high) if low < high else (values.min(), values.max())), 50)
+    stride = round_step((grid[-1] - grid[0]) / 6)
+    last_start = grid[-1 - round(stride / unit)]
+    across = Axis(xlabel or name_of(x, "x"), grid[0], last_start + 2 * stride, {"tickCount": 3})
+    ends = intercept + slope * np.array([across.low, across.high])
+    if np.abs(ends).max() > 30:
+        raise ValueError(
+            f"These coefficients give log-odds from {ends[0]:.0f} to {ends[1]:.0f} over x, too "
+            "extreme to draw. Check their order, and that x is in the units of the fit."
+        )
+
+    def log_odds(at: str) -> str:
+        return f"({intercept} + ({slope}) * ({at}))"
+
+    scales = [
+        ("Log-odds", "{}", "adds ", "{1} - {0}", "+.3f", ends.min() - 0.2, ends.max() + 0.2),
+        ("Odds", "exp({})", "times ", "{1} / {0}", ".3f", 0, 1.03 * np.exp(ends.max())),
+        ("Probability", logistic("{}"), "adds ", "{1} - {0}", "+.3f", 0, 1),
+    ]
+    curve = table(x=np.linspace(across.low, across.high, 60))
+    purple = MODEL_COLOURS[2]
+    panels = []
+    for name, scale, verb, change, style, bottom, top in scales:
+        before, after = (f"({scale.format(log_odds(at))})" for at in ("start", "end"))
+        layers = [
+            mark("line", curve, x="datum.x", y=scale.format(log_odds("datum.x")), color=MUTED),
+            mark("rule", x="start", x2="end", y=before, strokeDash=DASHED, strokeWidth=1.5),
+            mark("rule", x="end", y=before, y2=after, color=purple, strokeWidth=5),
+            mark("point", x="start", y=before, size=90),
+            mark("point", x="end", y=after, size=90, color=purple),
+            headline(say(name), line=2),
+            caption(say((before, ".3f"), " → ", (after, ".3f")), line=1, fontSize=18),
+            headline(say(verb, (change.format(before, after), style)), line=0, color=purple),
+        ]
+        panels.append(panel(215, 230, across, Axis("", bottom, top), layers))
+    name = name_of(x, "x")
+    return assemble(
+        f"Log-odds, odds and probability against {name}, with one step marked on each. Wherever "
+        "the step starts, it adds the same amount to the log-odds and multiplies the odds by the "
+        "same factor, while the change in probability varies.",
+        [
+            control("start", f"{name} before", grid[len(grid) // 4], grid[0], last_start, unit),
+            control("step", f"rise in {name}", stride, unit, 2 * stride, unit),
+            *derived(end="start + step"),
+        ],
+        panels,
+        gap=65,
+    )
