@@ -26,7 +26,7 @@ from classlib.explore.scatter import Sample, logistic, read_sample, scatter_pane
 from classlib.explore.slider import Slider, assemble, control, derived
 from classlib.palette import MODEL_COLOURS, MUTED
 
-_HEIGHT = 260
+_WIDTH, _HEIGHT = 500, 260
 _TOP_LOSS = 1.2
 
 
@@ -72,7 +72,7 @@ def logistic_curve(
         caption(say(f"Squares: share with {sample.y.event} in each bin"), color=MUTED),
         caption(
             "b1 == 0 ? 'no midpoint' : " + say("midpoint ", ("-b0 / b1 + 0", ".4~g")),
-            x=560,
+            x=_WIDTH,
             align="right",
         ),
     ]
@@ -80,7 +80,7 @@ def logistic_curve(
         f"A logistic curve over {sample.y.name} against {sample.name}. Two sliders move the "
         "curve, and a bar shows its mean log loss, which falls as the curve fits better.",
         sliders(sample, intercept, slope),
-        [scatter_panel(sample, 560, _HEIGHT, layers), _loss_gauge(sample, lowest)],
+        [scatter_panel(sample, _WIDTH, _HEIGHT, layers), _loss_gauge(sample, lowest)],
         gap=70,
     )
 

@@ -72,7 +72,7 @@ def threshold(
             _table(counts, now, labels),
             _roc(counts, now, labels, scores),
         ],
-        gap=20,
+        gap=14,
     )
 
 
@@ -88,18 +88,18 @@ def _histograms(ones: Floats, zeros: Floats, edges: Floats, labels: Binary, titl
         layers += [
             mark("rect", bins, x="datum.left", opacity=0.35, **bar),
             mark("rect", bins, x=flagged, **bar),
-            text(name, x=edges[0], y=side * 0.91 * reach, dx=6, align="left", limit=250),
+            text(name, x=edges[0], y=side * 0.91 * reach, dx=6, align="left", limit=220),
         ]
-    rule = say(f"Predict {labels.classes[labels.positive]} at ", ("threshold", "~g"), " or more")
+    rule = say(f"Predict {labels.classes[labels.positive]} if ≥ ", ("threshold", ".9~g"))
     layers += [
         mark("rule", x=edges[0], x2=edges[-1], y=0, color="white"),
         mark("rule", x="threshold", y=-reach, y2=reach, color=MODEL_COLOURS[2], strokeWidth=3),
-        headline(rule, line=0),
+        headline(rule, line=0, limit=320),
     ]
     up = Axis(
         "count", -reach, reach, {"labelExpr": "format(abs(datum.value), '~s')", "tickMinStep": 1}
     )
-    return panel(260, _HEIGHT, Axis(title, edges[0], edges[-1], {"tickCount": 4}), up, layers)
+    return panel(235, _HEIGHT, Axis(title, edges[0], edges[-1], {"tickCount": 4}), up, layers)
 
 
 def _table(counts: Spec, now: str, labels: Binary) -> Spec:
@@ -123,7 +123,7 @@ def _table(counts: Spec, now: str, labels: Binary) -> Spec:
                     count, counts, where=now, y=top + 39, fontSize=20, fontWeight="bold", **centre
                 ),
             ]
-    layers.append(text(say("actual"), x=0, y=82, angle=270, pixels=True))
+    layers.append(text(say("actual"), x=6, y=82, angle=270, pixels=True))
     rates = {
         "sensitivity": ("datum.tp", "datum.tp + datum.fn"),
         "specificity": ("datum.tn", "datum.tn + datum.fp"),
@@ -135,7 +135,7 @@ def _table(counts: Spec, now: str, labels: Binary) -> Spec:
         words = f"{whole} ? {value} : {say(f'{name} undefined')}"
         place = {"x": 203, "y": 164 + 24 * line, "pixels": True, "align": "right"}
         layers.append(text(words, counts, where=now, fontSize=18, **place))
-    return panel(265, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)
+    return panel(262, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)
 
 
 def _roc(counts: Spec, now: str, labels: Binary, scores: Floats) -> Spec:
@@ -154,4 +154,4 @@ def _roc(counts: Spec, now: str, labels: Binary, scores: Floats) -> Spec:
     ]
     ticks = {"values": [0, 0.5, 1], "format": "~g"}
     across, up = Axis("false positive rate", 0, 1, ticks), Axis("true positive rate", 0, 1, ticks)
-    return panel(_HEIGHT - 10, _HEIGHT, across, up, layers)
+    return panel(_HEIGHT - 25, _HEIGHT, across, up, layers)

@@ -12,6 +12,7 @@ from classlib.explore.marks import (
     caption,
     headline,
     mark,
+    named_ticks,
     panel,
     round_grid,
     say,
@@ -94,7 +95,7 @@ def neighbours(
                 votes=votes(f"round((query - {grid[0]}) / {step})"),
             ),
         ],
-        [scatter_panel(sample, 490, _HEIGHT, layers), _accuracy_panel(ks, np.array(accuracy))],
+        [scatter_panel(sample, 455, _HEIGHT, layers), _accuracy_panel(ks, np.array(accuracy))],
         gap=70,
     )
 
@@ -113,7 +114,7 @@ def _votes(sample: Sample, grid: Floats, k: int) -> tuple[list[int], float]:
 
 def _accuracy_panel(ks: np.ndarray, accuracy: Floats) -> Spec:
     rows = table(k=ks, accuracy=accuracy.round(6))
-    place = {"x": "datum.k", "y": "datum.accuracy"}
+    place = {"x": "log(datum.k)", "y": "datum.accuracy"}
     now = "datum.k == k"
     up = Axis("", min(0.5, accuracy.min() - 0.02), min(1, accuracy.max() + 0.05) + 0.005)
     layers = [
@@ -121,4 +122,6 @@ def _accuracy_panel(ks: np.ndarray, accuracy: Floats) -> Spec:
         mark("point", rows, where=now, **place),
         caption(say("training accuracy ", ("datum.accuracy", ".3f")), rows, where=now),
     ]
-    return panel(210, _HEIGHT, Axis("k", 0, len(ks), {"tickCount": 3}), up, layers)
+    ticks = named_ticks({np.log(k): str(k) for k in (1, 3, 10, 30, 100, 300) if k <= len(ks)})
+    across = Axis("k (log scale)", -0.2, np.log(len(ks)) + 0.2, ticks)
+    return panel(200, _HEIGHT, across, up, layers)

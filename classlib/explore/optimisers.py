@@ -16,6 +16,7 @@ from classlib.explore.marks import (
     shape,
     svg_path,
     table,
+    text,
 )
 from classlib.explore.scatter import logistic, read_sample, scatter_panel
 from classlib.explore.slider import Slider, assemble, control
@@ -24,7 +25,12 @@ from classlib.palette import INK, MODEL_COLOURS
 
 _STEPS = 30
 _RATES = np.arange(0.5, 12.5, 0.5)
-_WIDTH, _HEIGHT = 330, 260
+_WIDTH, _HEIGHT = 310, 260
+# Newton's markers are hollow because the two paths often run on top of each other.
+_LOOKS: list[tuple[str, list[int], Spec]] = [
+    (MODEL_COLOURS[2], [1, 0], {"shape": "circle"}),
+    (INK, [7, 5], {"shape": "square", "filled": False, "strokeWidth": 2}),
+]
 
 
 def descent(
@@ -57,19 +63,19 @@ def descent(
     surface = LossSurface.of(sample)
     gradient = np.vstack([surface.gradient_path(rate, _STEPS) for rate in _RATES])
     methods = [
-        ("Gradient descent", _paths(surface, gradient, _RATES), "datum.rate == rate", "circle"),
-        ("Newton’s method", _paths(surface, surface.newton_path(_STEPS), [0]), "true", "diamond"),
+        ("Gradient descent", _paths(surface, gradient, _RATES), "datum.rate == rate"),
+        ("Newton’s method", _paths(surface, surface.newton_path(_STEPS), [0]), "true"),
     ]
     across, up, contours = _contours(surface)
     left, right = contours, []
-    for line, (name, rows, chosen, symbol) in enumerate(methods):
-        colour, dashes = (MODEL_COLOURS[2], [1, 0]) if line == 0 else (INK, [7, 5])
+    for line, (name, rows, chosen) in enumerate(methods):
+        colour, dashes, symbol = _LOOKS[line]
         so_far, now = f"{chosen} && datum.step <= step", f"{chosen} && datum.step == step"
         place = {"x": "datum.a", "y": "datum.b", "color": colour, "clip": True}
-        size = live("datum.step == step ? 190 : 50")
+        size = live("datum.step == step ? 220 : 70")
         left += [
             mark("line", rows, where=so_far, strokeWidth=2, strokeDash=dashes, **place),
-            mark("point", rows, where=so_far, shape=symbol, size=size, **place),
+            mark("point", rows, where=so_far, size=size, **symbol, **place),
             *_readout(name, symbol, rows, where=now, line=1 - line, color=colour),
         ]
         along: list[Spec] = [
@@ -87,10 +93,10 @@ def descent(
         f"Newton's method, beside the curve each has reached for {sample.y.name} against "
         f"{sample.name}. Sliders set the number of steps and the learning rate.",
         [
-            control("step", "steps taken", 0, 0, _STEPS, 1),
+            control("step", "steps taken", 2, 0, _STEPS, 1),
             control("rate", "learning rate", 1, _RATES[0], _RATES[-1], 0.5),
         ],
-        [panel(_WIDTH, _HEIGHT, across, up, left), scatter_panel(sample, 350, _HEIGHT, right)],
+        [panel(_WIDTH, _HEIGHT, across, up, left), scatter_panel(sample, 330, _HEIGHT, right)],
         gap=85,
     )
 
@@ -109,15 +115,15 @@ def _paths(surface: LossSurface, betas: Floats, rates: ArrayLike) -> Spec:
 
 
 def _readout(
-    name: str, symbol: str, rows: Spec, *, where: str, line: int, color: str
+    name: str, symbol: Spec, rows: Spec, *, where: str, line: int, color: str
 ) -> list[Spec]:
     columns = {
         24: say(name),
         190: say("loss ", ("datum.loss", ",.2f")),
-        330: say("β₀ = ", ("datum.b0", ".4g")),
-        470: say("β₁ = ", ("datum.b1", ".4g")),
+        330: say("intercept ", ("datum.b0", ".4g")),
+        500: say("slope ", ("datum.b1", ".4g")),
     }
-    key = mark("point", x=8, y=-17 - 24 * line, pixels=True, shape=symbol, color=color)
+    key = mark("point", x=8, y=-17 - 24 * line, pixels=True, color=color, **symbol)
     return [key] + [
         caption(words, rows, line, where=where, x=x, color=color, fontSize=18)
         for x, words in columns.items()
@@ -128,7 +134,7 @@ def _contours(surface: LossSurface) -> tuple[Axis, Axis, list[Spec]]:
     """Axes that hold the start and the best fit, and the loss drawn on them."""
     best = surface.lowest_point()
     # Equal scales, so that the gradient is seen to cross the contours at right angles.
-    reach = 1.15 * max(np.abs(best).max(), 0.2) * np.array([_WIDTH / _HEIGHT, 1])
+    reach = 1.2 * max(np.abs(best).max(), 0.2) * np.array([_WIDTH / _HEIGHT, 1])
     across = Axis("intercept, for standardised x", best[0] - reach[0], best[0] + reach[0])
     up = Axis("slope, for standardised x", best[1] - reach[1], best[1] + reach[1])
     a, b = np.meshgrid(np.linspace(across.low, across.high, 45), np.linspace(up.low, up.high, 37))
@@ -142,6 +148,8 @@ def _contours(surface: LossSurface) -> tuple[Axis, Axis, list[Spec]]:
         up,
         [
             shape(path, filled=False, color="#AAAAAA", strokeWidth=1),
-            mark("point", x=best[0], y=best[1], shape="cross", size=260, color=MODEL_COLOURS[1]),
+            mark("point", x=best[0], y=best[1], shape="cross", size=160, color=MODEL_COLOURS[1]),
+            text(say("start"), x=0, y=0, dx=14, align="left"),
+            text(say("lowest"), x=best[0], y=best[1], dx=-12, dy=-14, align="right"),
         ],
     )

@@ -27,13 +27,13 @@ from classlib.explore.marks import (
 )
 from classlib.explore.scatter import check_size, check_varies, class_points
 from classlib.explore.slider import Slider, assemble, control
-from classlib.inputs import Binary, Floats, check_rows, read_binary, read_two_columns
+from classlib.inputs import Binary, Floats, as_binary, check_rows, read_labels, read_two_columns
 from classlib.palette import CLASS_COLOURS, INK, MODEL_COLOURS
 
 _POWERS = range(-3, 5)
 _DEGREES = range(1, 9)
 _FOLDS = 5
-_WIDTH, _HEIGHT = 370, 260
+_WIDTH, _HEIGHT = 350, 260
 _TOP_LOSS = 1.0
 
 
@@ -52,7 +52,6 @@ def regularisation(
     X: ArrayLike,
     y: ArrayLike,
     *,
-    positive: object = None,
     xlabel: str | None = None,
     ylabel: str | None = None,
 ) -> Slider:
@@ -68,22 +67,21 @@ def regularisation(
         Two predictors, of at most 2,000 rows.
     y : array-like of labels
         Two classes, each with at least five rows.
-    positive : label, optional
-        Makes no difference here: both classes are treated alike.
     xlabel, ylabel : str, optional
 
     Examples
     --------
     >>> from sklearn.datasets import make_moons
-    >>> figure = regularisation(*make_moons(60, noise=0.3, random_state=0))  # doctest: +SKIP
+    >>> figure = regularisation(*make_moons(60, noise=0.3, random_state=0))
     """
     points, names = read_two_columns(X)
-    labels = read_binary(y, "y", positive)
+    classes = read_labels(y, "y")
+    labels = as_binary(classes, "y", classes.classes[-1])  # both are treated alike
     check_rows({"X": X, "y": y})
     check_size(len(points))
     if np.bincount(labels.codes).min() < _FOLDS:
         raise ValueError(f"Cross-validation needs at least {_FOLDS} rows of each class in y.")
-    names = names or ["x₁", "x₂"]
+    names = names or ["x1", "x2"]
     axes = []
     for name, label, column in zip(names, (xlabel, ylabel), points.T, strict=True):
         check_varies(column, name)
@@ -190,8 +188,8 @@ def _boundary(rows: Spec, points: Floats, labels: Binary) -> list[Spec]:
     for code, label in enumerate(labels.classes):
         key = {"color": CLASS_COLOURS[code], "shape": SHAPES[code], "size": 100}
         layers += [
-            mark("point", x=6 + 185 * code, y=-17, pixels=True, **key),
-            caption(say(f"{labels.name} = {label}"), x=18 + 185 * code, limit=160),
+            mark("point", x=6 + 170 * code, y=-17, pixels=True, **key),
+            caption(say(f"{labels.name} = {label}"), x=18 + 170 * code, limit=145),
         ]
     return layers
 
@@ -210,8 +208,8 @@ def _loss_panel(rows: Spec) -> Spec:
         layers += [
             mark("line", rows, where="datum.degree == degree", y=loss, strokeDash=dashes, **style),
             mark("point", rows, where=_NOW, y=f"min({loss}, {_TOP_LOSS})", shape=beyond, **style),
-            caption(words, rows, line, where=_NOW, x=320, align="right", color=colour),
+            caption(words, rows, line, where=_NOW, x=295, align="right", color=colour),
         ]
     ticks = named_ticks({-3: "0.001", -1: "0.1", 1: "10", 3: "1,000"})
     across = Axis("C (larger is a weaker penalty)", _POWERS[0] - 0.3, _POWERS[-1] + 0.3, ticks)
-    return panel(320, _HEIGHT, across, Axis("mean log loss", 0, _TOP_LOSS), layers)
+    return panel(295, _HEIGHT, across, Axis("mean log loss", 0, _TOP_LOSS), layers)

@@ -3,7 +3,7 @@
 import math
 from numbers import Real
 
-from classlib.explore.marks import Axis, Spec, caption, headline, mark, panel, say, shape, text
+from classlib.explore.marks import Axis, Spec, caption, headline, mark, panel, say, shape
 from classlib.explore.slider import Slider, assemble, control, derived
 from classlib.palette import CLASS_COLOURS, MUTED
 
@@ -84,39 +84,46 @@ def _picture() -> Spec:
         ]
     mesh = "".join(f"M{i * _SQUARE:.1f} 0V{_HEIGHT}" for i in range(_COLUMNS))
     mesh += "".join(f"M0 {i * _SQUARE:.1f}H{_WIDTH}" for i in range(_ROWS))
-    ill = say("Prevalence ", ("prevalence", ".3~p"), ": ", ("tp + fn", ",.1~f"))
+    ill = say(
+        "Prevalence ", ("prevalence", ".3~p"), ": ", _people("tp + fn"), f" of {_PEOPLE:,} are ill"
+    )
+    test = say("Sensitivity ", ("sensitivity", ".4~p"), ", specificity ", ("specificity", ".4~p"))
     layers += [
         shape(mesh, filled=False, color="white", strokeWidth=0.4),
-        headline(f"{ill} + {say(f' of {_PEOPLE:,} people are ill')}", line=0),
+        headline(ill),
+        caption(test + " + '; a square is one person'", color=MUTED),
     ]
     return panel(_WIDTH, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)
 
 
 def _results() -> Spec:
-    width, layers = 340, []
-    results = [
-        ("positive", "tp", "fp", "PPV", "ill", ".1%"),
-        ("negative", "tn", "fn", "NPV", "healthy", ".2%"),
-    ]
-    for block, (result, right, wrong, name, state, style) in enumerate(results):
+    width, layers = 305, []
+    results = [("PPV", "positive", "tp", "fp"), ("NPV", "negative", "tn", "fn")]
+    for block, (name, result, right, wrong) in enumerate(results):
         top = 160 * block
-        left = {"pixels": True, "align": "left"}
         share = f"{right} / ({right} + {wrong})"
-        bar = {"y": top, "y2": top + 26, "pixels": True}
-        tested = say((f"{right} + {wrong}", ",.1~f"), f" test {result}")
-        verdict = say(f"{name}: ", (share, style), f" of them are {state}")
+        # Rounding must not turn "nearly all" into "all".
+        percent = f"({wrong} > 0 && {share} > 0.9999 ? 'over 99.99%' : {say((share, '.2%'))})"
+        tested = say("of the ", _people(f"{right} + {wrong}"), f" who test {result}")
+        bar = {"x": 0, "y": top, "y2": top + 28, "pixels": True}
         layers += [
-            headline(tested, y=top - 16),
-            mark("rect", x=0, x2=width, color=_GROUPS[wrong][1], **bar),
-            mark("rect", x=0, x2=f"{width} * {share}", color=_GROUPS[right][1], **bar),
-            headline(verdict, y=top + 98),
+            headline(f"'{name} ' + {percent}", y=top - 40),
+            caption(f"{say(_people(right), ' ')} + {tested}", y=top - 16),
+            mark("rect", x2=width, color=_GROUPS[wrong][1], **bar),
+            mark("rect", x2=f"{width} * {share}", color=_GROUPS[right][1], **bar),
         ]
         for line, group in enumerate((right, wrong)):
             words, colour = _GROUPS[group]
-            y = top + 46 + 24 * line
+            y = top + 48 + 24 * line
             layers += [
                 mark("point", x=8, y=y - 1, pixels=True, shape="square", size=240, color=colour),
-                text(say((group, ",.1~f"), f" {words}"), x=24, y=y, **left),
+                caption(say(_people(group), f" {words}"), x=24, y=y),
             ]
-    layers.append(caption(say("Counts are expected values"), y=_HEIGHT - 6, color=MUTED))
+    layers.append(
+        caption(say("Counts are averages, so may be fractions"), y=_HEIGHT - 8, color=MUTED)
+    )
     return panel(width, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)
+
+
+def _people(count: str) -> tuple[str, str]:
+    return count, ",.3~f"

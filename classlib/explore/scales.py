@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from classlib.explore.marks import (
     DASHED,
     Axis,
+    Spec,
     caption,
     headline,
     mark,
@@ -48,7 +49,9 @@ def three_scales(
     grid, unit = round_grid(*((low, high) if low < high else (values.min(), values.max())), 50)
     stride = round_step((grid[-1] - grid[0]) / 6)
     last_start = grid[-1 - round(stride / unit)]
-    across = Axis(xlabel or name_of(x, "x"), grid[0], last_start + 2 * stride, {"tickCount": 3})
+    first_start = stride * np.ceil(grid[len(grid) // 5] / stride)
+    name = name_of(x, "x")
+    across = Axis(xlabel or name, grid[0], last_start + 2 * stride, {"tickCount": 4})
     ends = intercept + slope * np.array([across.low, across.high])
     if np.abs(ends).max() > 30:
         raise ValueError(
@@ -66,8 +69,11 @@ def three_scales(
     ]
     curve = table(x=np.linspace(across.low, across.high, 60))
     purple = MODEL_COLOURS[2]
-    panels = []
-    for name, scale, verb, change, style, bottom, top in scales:
+    move = say(
+        f"{name} rises by ", ("step", "~g"), ", from ", ("start", ".9~g"), " to ", ("end", ".9~g")
+    )
+    panels: list[Spec] = []
+    for title, scale, verb, change, style, bottom, top in scales:
         before, after = (f"({scale.format(log_odds(at))})" for at in ("start", "end"))
         layers = [
             mark("line", curve, x="datum.x", y=scale.format(log_odds("datum.x")), color=MUTED),
@@ -75,21 +81,21 @@ def three_scales(
             mark("rule", x="end", y=before, y2=after, color=purple, strokeWidth=5),
             mark("point", x="start", y=before, size=90),
             mark("point", x="end", y=after, size=90, color=purple),
-            headline(say(name), line=2),
-            caption(say((before, ".3f"), " → ", (after, ".3f")), line=1, fontSize=18),
+            caption(say(f"{title} ", (before, ".3f"), " → ", (after, ".3f")), line=1, fontSize=17),
             headline(say(verb, (change.format(before, after), style)), line=0, color=purple),
         ]
-        panels.append(panel(215, 230, across, Axis("", bottom, top), layers))
-    name = name_of(x, "x")
+        if not panels:
+            layers.append(headline(move, line=2))
+        panels.append(panel(212, 230, across, Axis("", bottom, top), layers))
     return assemble(
         f"Log-odds, odds and probability against {name}, with one step marked on each. Wherever "
         "the step starts, it adds the same amount to the log-odds and multiplies the odds by the "
         "same factor, while the change in probability varies.",
         [
-            control("start", f"{name} before", grid[len(grid) // 4], grid[0], last_start, unit),
+            control("start", f"{name} before", first_start, grid[0], last_start, unit),
             control("step", f"rise in {name}", stride, unit, 2 * stride, unit),
             *derived(end="start + step"),
         ],
         panels,
-        gap=65,
+        gap=58,
     )

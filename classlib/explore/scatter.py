@@ -78,7 +78,7 @@ def class_points(rows: Spec, y: Binary, across: str, up: str, size: int = 45) ->
             y=up,
             color=CLASS_COLOURS[code],
             shape=SHAPES[code],
-            size=size,
+            size=size * (1, 1.5)[code],  # a triangle covers less than a circle of its size
             opacity=0.7,
         )
         for code in range(2)

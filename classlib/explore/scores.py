@@ -68,7 +68,7 @@ def softmax() -> Slider:
                 Axis("", 0, 1.12, {"values": [0, 0.5, 1], "grid": True}),
             ),
         ],
-        gap=60,
+        gap=58,
     )
 
 
@@ -83,4 +83,4 @@ def _bars(title: str, note: str, value: str, height: str, style: str, up: Axis) 
         caption(note, color=MUTED),
     ]
     across = Axis("", -0.5, 2.5, named_ticks({k: f"class {k}" for k in _CLASSES}))
-    return panel(220, 230, across, up, layers)
+    return panel(215, 230, across, up, layers)

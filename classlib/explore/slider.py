@@ -31,6 +31,19 @@ _CONFIG = {
 }
 
 
+# A browser's own slider is 129 pixels long, too short to pick one of 300 values. This takes the
+# place of vega-embed's style sheet, so the last rule keeps other charts' menu icon small.
+_CONTROLS = """
+.vega-bindings { display: flex; flex-wrap: wrap; gap: 6px 16px; margin: 6px 0; }
+.vega-bind { font-size: 15px; }
+.vega-bind label { display: flex; align-items: center; gap: 6px; }
+.vega-bind-name { min-width: 7.8em; text-align: right; white-space: nowrap; }
+.vega-bind input[type="range"] { width: 210px; }
+.vega-bind input[type="range"] + span { min-width: 3.4em; }
+.vega-embed summary svg { width: 14px; height: 14px; }
+"""
+
+
 @dataclass(frozen=True, repr=False)
 class Slider:
     """A figure with sliders. Make it the last line of a cell to show it.
@@ -78,7 +91,7 @@ class Slider:
         self, include: Collection[str] | None = None, exclude: Collection[str] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         data: dict[str, Any] = {MIME_TYPE: self.spec}
-        metadata = {}
+        metadata: dict[str, Any] = {MIME_TYPE: {"embed_options": {"defaultStyle": _CONTROLS}}}
         wanted = "image/png" in (include or ["image/png"]) and "image/png" not in (exclude or [])
         # The picture starts a JavaScript engine, which marking a class has no use for.
         if wanted and "NBGRADER_EXECUTION" not in os.environ:
