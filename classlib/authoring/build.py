@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from classlib.authoring import stamps
+from classlib.authoring import projector, stamps
 from classlib.errors import CourseError
 
 
@@ -37,6 +37,8 @@ def stale_jobs(root: Path, only: Sequence[str] = ()) -> Iterator[Job]:
             notebook = stamps.read(path)
             if stamps.recorded(notebook, "outputs") != stamps.outputs_stamp(notebook):
                 yield Job(f"the outputs of lectures/{path.name}", partial(_run_lecture, path))
+            if not projector.is_prepared(stamps.read(path)):
+                yield Job(f"the slide style of lectures/{path.name}", partial(_style, path))
     for folder in sorted({p.parent for p in assignments if wanted & {p.stem, p.parent.name}}):
         yield from _assignment_jobs(root, folder)
 
@@ -61,6 +63,13 @@ def _run_lecture(path: Path) -> None:
     from classlib.authoring.lectures import save_outputs
 
     save_outputs(path)
+
+
+def _style(path: Path) -> None:
+    from classlib.authoring.saving import editing
+
+    with editing(path) as notebook:
+        projector.prepare(notebook)
 
 
 def _key(path: Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 
 from classlib.authoring import proofs, stamps
-from classlib.authoring.saving import save
+from classlib.authoring.saving import editing
 from classlib.authoring.trials import Trials, run_trials
 from classlib.checks import source
 from classlib.checks.judge import judge
@@ -22,15 +22,13 @@ _IMPORT = "from classlib.checks import Checks"
 
 
 def save_keys(path: Path) -> None:
-    original = path.read_bytes()
-    notebook = nbformat.reads(original, as_version=4)
-    if any(map(source.is_check_cell, notebook.cells)):
+    with editing(path) as notebook:
         try:
-            _write_keys(notebook.cells, path.parent)
+            if any(map(source.is_check_cell, notebook.cells)):
+                _write_keys(notebook.cells, path.parent)
         except CourseError as error:
             raise CourseError(f"{path}: {error}") from None
-    stamps.record(notebook, "keys", stamps.keys_stamp(notebook, path.parent))
-    save(notebook, path, original)
+        stamps.record(notebook, "keys", stamps.keys_stamp(notebook, path.parent))
 
 
 def _write_keys(cells: list[nbformat.NotebookNode], folder: Path) -> None:

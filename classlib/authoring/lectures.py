@@ -7,13 +7,20 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from classlib.authoring import stamps
-from classlib.authoring.saving import save
+from classlib.authoring.saving import editing
 from classlib.errors import CourseError
 
 
 def save_outputs(path: Path) -> None:
-    original = path.read_bytes()
-    notebook = nbformat.reads(original, as_version=4)
+    with editing(path) as notebook:
+        _execute(notebook, path)
+        for cell in notebook.cells:
+            _copy_alt_text(cell)
+        notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+        stamps.record(notebook, "outputs", stamps.outputs_stamp(notebook))
+
+
+def _execute(notebook: nbformat.NotebookNode, path: Path) -> None:
     client = NotebookClient(
         notebook,
         record_timing=False,
@@ -28,11 +35,6 @@ def save_outputs(path: Path) -> None:
         raise CourseError(
             f"{path} stops with {error.ename}: {error.evalue}\nin this cell:\n{failed[0].source}"
         ) from None
-    for cell in notebook.cells:
-        _copy_alt_text(cell)
-    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
-    stamps.record(notebook, "outputs", stamps.outputs_stamp(notebook))
-    save(notebook, path, original)
 
 
 def _has_error(cell: nbformat.NotebookNode) -> bool:

@@ -3,11 +3,10 @@
 import logging
 from pathlib import Path
 
-import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
 from classlib.authoring import stamps
-from classlib.authoring.saving import save
+from classlib.authoring.saving import editing
 from classlib.errors import CourseError
 from classlib.grading.course import Course
 
@@ -33,7 +32,5 @@ def release(root: Path, name: str) -> None:
         raise CourseError(f"nbgrader cannot release {source}, for the reason above.") from None
     stamp = stamps.release_stamp(source, target, root / "nbgrader_config.py")
     for path in [*source.glob("*.ipynb"), *target.glob("*.ipynb")]:
-        original = path.read_bytes()
-        notebook = nbformat.reads(original, as_version=4)
-        stamps.record(notebook, "release", stamp)
-        save(notebook, path, original)
+        with editing(path) as notebook:
+            stamps.record(notebook, "release", stamp)

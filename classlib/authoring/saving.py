@@ -1,5 +1,7 @@
-"""Write a notebook that is someone's only source."""
+"""Change a notebook that is someone's only source."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -7,9 +9,13 @@ import nbformat
 from classlib.errors import CourseError
 
 
-def save(notebook: nbformat.NotebookNode, path: Path, read_as: bytes) -> None:
-    """Replace `path` in one step, unless it was saved again since it held `read_as`."""
-    if path.read_bytes() != read_as:
+@contextmanager
+def editing(path: Path) -> Iterator[nbformat.NotebookNode]:
+    """Replace the file in one step at the end, unless the block fails or the file was saved."""
+    original = path.read_bytes()
+    notebook = nbformat.reads(original, as_version=4)
+    yield notebook
+    if path.read_bytes() != original:
         raise CourseError(f"{path} was saved during the build, and is kept. Build again.")
     draft = path.with_name(f".{path.name}.draft")
     draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
