@@ -31,7 +31,7 @@ def assign(download: Download, register: Register) -> Plan:
     claims: dict[str, list[HandIn]] = defaultdict(list)
     for hand_in in download.hand_ins:
         owner = hand_in.owner
-        found = register.candidates(owner)
+        found = _unmasked(hand_in, register) or register.candidates(owner)
         if len(found) > 1:
             plan.strays += _strays(hand_in, f"fits {_list(found, register)}", found, register)
         elif not found and owner.kind == "plain" and register.roster:
@@ -68,6 +68,12 @@ def assign_to(student: str, files: Files, download: Download, register: Register
         for origin, path in files.items()
     )
     return Plan({chosen: HandIn(tuple(_owned_by(chosen, piece) for piece in pieces))}, chosen=True)
+
+
+def _unmasked(hand_in: HandIn, register: Register) -> list[str]:
+    """Work that was marked anonymously keeps its attachment number when Canvas shows the name."""
+    student = register.by_attachment.get(hand_in.attachment, "")
+    return [student] if student.startswith("anon_") else []
 
 
 def _owned_by(student: str, piece: Piece) -> Piece:

@@ -11,7 +11,12 @@ from classlib.grading.deadlines import FILE_NAME, Deadline, Penalty, read_deadli
 from classlib.grading.lms.filenames import Owner
 from classlib.grading.lms.ledger import UNPLACED, Entry, Unplaced, read_ledger, remembered_roster
 from classlib.grading.lms.register import Register
-from classlib.grading.lms.times import read_moodle_time, read_timestamp, worksheet_cell
+from classlib.grading.lms.times import (
+    read_moodle_time,
+    read_timestamp,
+    worksheet_cell,
+    worksheet_time,
+)
 
 NO_TIME = "No hand-in time is known, so no late penalty was taken."
 
@@ -59,7 +64,7 @@ class ClassList:
         """Why no mark can be given, and the next step; or nothing."""
         if student in self._doubts:
             return self._doubts[student]
-        entry, listed = self.entry(student), worksheet_cell(self.register, student)
+        entry, listed = self.entry(student), worksheet_time(self.register, student)
         if entry.through_lms and listed and listed != entry.moodle_time:
             return (
                 f"Moodle's worksheet has a hand-in of {listed}, but these files are of "
@@ -96,7 +101,8 @@ class ClassList:
         except ValueError as error:
             raise CourseError(
                 f"The hand-in time {str(error)!r} cannot be read for certain. Write it in "
-                f"{folder / 'timestamp.txt'} in the form 2027-03-05 23:59:00 {self.deadline.zone.key}."
+                f"{folder / 'timestamp.txt'} in this form: "
+                f"2027-03-05 23:59:00 {self.deadline.zone.key}"
             ) from error
 
     def _moodle_time(self, student: str, deadline: Deadline) -> datetime | None:
@@ -108,7 +114,8 @@ class ClassList:
                 "These files are newer than Moodle's worksheet, so their hand-in time is not "
                 "known. Download the worksheet again, and use --roster."
             )
-        handed_in = read_moodle_time(entry.moodle_time, deadline.zone)
+        handed_in = read_moodle_time(entry.moodle_time)
+        handed_in = handed_in.replace(tzinfo=handed_in.tzinfo or deadline.zone)
         granted = "extension" in worksheet_cell(self.register, student, "Status").lower()
         if granted and student not in self._extended and deadline.days_late(student, handed_in):
             raise CourseError(f"Moodle shows an extension. Add it to {FILE_NAME}.")
@@ -146,7 +153,7 @@ def class_list(course: Course, name: str) -> ClassList:
 
 
 def _describe(name: str, waiting: Mapping[str, Unplaced]) -> tuple[str, ...]:
-    lines = [f"Not placed: {path} {why.reason}." for path, why in waiting.items()]
+    lines = [f"Not placed: {path!r} {why.reason}." for path, why in waiting.items()]
     if lines:
         lines.append(f"Delete each, or place it: {_command(name, 'FILE', 'ID')}")
     return tuple(lines)

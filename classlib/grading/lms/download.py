@@ -39,6 +39,10 @@ class HandIn:
     def owner(self) -> Owner:
         return self.pieces[0].label.owner
 
+    @property
+    def attachment(self) -> int:
+        return max(piece.label.attachment for piece in self.pieces)
+
     @cached_property
     def files(self) -> dict[str, Piece]:
         """By name in the student's folder. A second file of one name gets a folder of its own."""

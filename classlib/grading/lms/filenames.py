@@ -10,7 +10,7 @@ Kind = Literal["canvas", "moodle", "plain"]
 
 # Canvas keeps all-digit parts out of the name, so the first two such parts are its ids.
 _CANVAS_OWNER = (
-    r"(?:(?:(?P<anon_late>LATE)_)?(?P<anon>anon_[A-Za-z0-9]{5})"
+    r"(?:(?:(?P<anon_late>LATE)_)?(?P<anon>anon_(?![0-9]{5})[A-Za-z0-9]{5})"
     r"|(?P<name>[^\s.,-]*?)_(?:(?P<late>LATE)_)?(?P<user>[1-9][0-9]*))"
 )
 _CANVAS = re.compile(
@@ -18,7 +18,7 @@ _CANVAS = re.compile(
     re.DOTALL,
 )
 _MOODLE = re.compile(
-    r"(?P<prefix>(?P<name>.*?)_(?P<id>[0-9]+))_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL
+    r"(?P<name>.*?)_(?P<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL
 )
 _SUFFIXES = re.compile(r"(\.(ipynb|json|txt|zip|py|pdf|html?))+$", re.IGNORECASE)
 _COPY_NUMBER = re.compile(r"\s*\([0-9]{1,2}\)$")
@@ -41,7 +41,7 @@ class Label:
     file: str
     late: bool = False
     attachment: int = 0  # Canvas numbers uploads in the order they arrive
-    return_as: str = ""  # the name (Canvas) or folder (Moodle) under which feedback goes back
+    return_as: str = ""  # the name (Canvas) or prefix (Moodle) under which feedback goes back
 
 
 def canvas_label(path: PurePosixPath) -> Label | None:
@@ -75,7 +75,7 @@ def moodle_label(path: PurePosixPath) -> Label | None:
             return Label(
                 Owner("moodle", found["id"], found["name"]),
                 "/".join(map(_inside, inner or [part])),
-                return_as=f"{found['prefix']}_assignsubmission_file_",
+                return_as=part.removesuffix(found["file"]) if found["file"] else f"{part}/",
             )
     return None
 

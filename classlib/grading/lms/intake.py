@@ -24,7 +24,7 @@ from classlib.grading.lms.ledger import Entry, Ledger, Unplaced
 from classlib.grading.lms.recognise import require_work
 from classlib.grading.lms.register import Register
 from classlib.grading.lms.roster import read_roster
-from classlib.grading.lms.times import read_timestamp, worksheet_cell
+from classlib.grading.lms.times import read_timestamp, worksheet_time
 
 _ROSTERS = {"canvas": "Canvas gradebook", "moodle": "Moodle worksheet", "plain": "class list"}
 
@@ -128,9 +128,9 @@ def _plan(
 
 def _require_fit(register: Register, plan: Plan, download: Path | None) -> None:
     """One student may have joined late. If no one is on the roster, it is another class's."""
-    students = plan.hand_ins if download else register.owners
-    fitting = (student in register.people or register.fits.get(student) for student in students)
-    if register.roster and len(students) > 1 and not any(fitting):
+    owners = {s: h.owner for s, h in plan.hand_ins.items()} if download else register.owners
+    fitting = (s in register.people or register.rows(owner) for s, owner in owners.items())
+    if register.roster and len(owners) > 1 and not any(fitting):
         work = download or "the submitted work"
         raise CourseError(
             f"No student of {work} is on {register.roster.path}. Nothing was changed. Download "
@@ -147,10 +147,10 @@ def _carry_out(
         outcome = _place(course, name, student, hand_in, entry, plan.chosen)
         getattr(intake, outcome).append(student)
         if outcome != "older":
-            _record(entry, hand_in, worksheet_cell(register, student), outcome == "replaced")
+            _record(entry, hand_in, worksheet_time(register, student), outcome == "replaced")
         _settle(grades, hand_in, ledger)
     for student, entry in ledger.entries.items():
-        time = worksheet_cell(register, student)
+        time = worksheet_time(register, student)
         if time != entry.moodle_time and (entry.moodle_time_is_old or not entry.moodle_time):
             entry.moodle_time, entry.moodle_time_is_old = time, False
     for stray in plan.strays:
@@ -188,9 +188,8 @@ def _place(
 
 
 def _is_older(hand_in: HandIn, entry: Entry, draft: Path, current: Path) -> bool:
-    attachment = max(piece.label.attachment for piece in hand_in.pieces)
-    if attachment and attachment != entry.attachment:
-        return attachment < entry.attachment
+    if hand_in.attachment and hand_in.attachment != entry.attachment:
+        return hand_in.attachment < entry.attachment
     try:
         theirs, ours = read_timestamp(draft), read_timestamp(current)
     except ValueError:
@@ -211,7 +210,7 @@ def _record(entry: Entry, hand_in: HandIn, moodle_time: str, replaced: bool) -> 
     labels = {file: piece.label for file, piece in hand_in.files.items()}
     entry.owner, entry.through_lms = hand_in.owner, True
     entry.late = any(label.late for label in labels.values())
-    entry.attachment = max(entry.attachment, *(label.attachment for label in labels.values()))
+    entry.attachment = max(entry.attachment, hand_in.attachment)
     entry.return_as = {file: label.return_as for file, label in labels.items() if label.return_as}
     same_time = bool(moodle_time) and moodle_time == entry.moodle_time
     entry.moodle_time_is_old = same_time and (replaced or entry.moodle_time_is_old)

@@ -19,12 +19,13 @@ class Register:
         self.owners = {s: entries[s].owner if s in entries else Owner("plain", s) for s in students}
         self._directory = Directory(roster) if roster else None
         self._by_key = {(owner.kind, owner.key): s for s, owner in self.owners.items()}
+        self.by_attachment = {e.attachment: s for s, e in entries.items() if e.attachment}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for student, owner in self.owners.items():
             for spelling in spellings(owner.name or student):
                 self._by_name[spelling].append(student)
 
-        self.fits = {s: self._rows(o) or self._rows_by_folder(s) for s, o in self.owners.items()}
+        self.fits = {s: self.rows(o) or self._rows_by_folder(s) for s, o in self.owners.items()}
         """Every row that each student with a folder may be."""
         claims = Counter(rows[0] for rows in self.fits.values() if len(rows) == 1)
         self.people = {
@@ -50,7 +51,7 @@ class Register:
         if owner.kind == "plain" and owner.key in self.owners:
             return [owner.key]
         if self.roster:
-            found = [self._ids[person] for person in self._rows(owner)]
+            found = [self._ids[person] for person in self.rows(owner)]
         else:
             names = spellings(owner.name or owner.key)
             found = sorted({s for spelling in names for s in self._by_name.get(spelling, ())})
@@ -60,9 +61,9 @@ class Register:
     def _kind(self, student: str) -> str:
         return self.owners[student].kind if student in self.owners else ""
 
-    def _rows(self, owner: Owner) -> list[Person]:
+    def rows(self, owner: Owner) -> list[Person]:
         return self._directory.find(owner) if self._directory else []
 
     def _rows_by_folder(self, student: str) -> list[Person]:
         """A folder that an earlier roster named may be found by that id."""
-        return [] if student == self.owners[student].key else self._rows(Owner("plain", student))
+        return [] if student == self.owners[student].key else self.rows(Owner("plain", student))

@@ -60,7 +60,7 @@ def read_roster(path: Path) -> Roster:
 
 def is_points_row(row: Row) -> bool:
     """Canvas gives each assignment's maximum in a row of its own."""
-    return any(squeeze(cell) == "pointspossible" for cell in row.cells[:3])
+    return any(squeeze(cell) == "pointspossible" for cell in row.cells)
 
 
 def _kind(sheet: Sheet) -> Kind | None:
@@ -83,7 +83,7 @@ def _person(path: Path, kind: Kind, sheet: Sheet, row: Row) -> Person | None:
     """The student in this row, or None for a row that is about no one."""
     written = sheet.cell(row, *{"canvas": ["ID"], "moodle": ["Identifier"], "plain": _IDS}[kind])
     parts = (sheet.cell(row, *_FIRST_NAMES), sheet.cell(row, *_LAST_NAMES))
-    name = " ".join((sheet.cell(row, *_FULL_NAMES) or " ".join(parts)).split())
+    name = re.sub(r"[\s\x00-\x1f]+", " ", sheet.cell(row, *_FULL_NAMES) or " ".join(parts)).strip()
     if kind == "canvas" and (is_points_row(row) or squeeze(name) in _TEST_STUDENT):
         return None
     if not (written or name) or tuple(map(str.strip, row.cells)) == sheet.header:
@@ -109,5 +109,5 @@ def _id_fault(kind: Kind, student: str) -> str:
     if kind != "plain" and not re.fullmatch("[0-9]+", student):
         return f"{student!r} is not one of {kind.title()}'s ids. Use the file as downloaded"
     if not _FOLDER_NAME.fullmatch(student):
-        return f"the id {student!r} cannot name a folder. Use letters, digits and . _ @ -"
+        return f"the id {student!r} cannot name a folder. Use letters and digits"
     return ""

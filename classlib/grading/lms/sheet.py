@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -13,7 +13,8 @@ from charset_normalizer import from_bytes
 from classlib.errors import CourseError
 
 MAX_BYTES = 20 * 2**20
-HEADER_WITHIN = 30
+HEADER_WITHIN = 30  # lines
+LONGEST_HEADER = 100_000  # characters
 SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -33,14 +34,18 @@ class Sheet:
 
     def column(self, *titles: str) -> int | None:
         """The place of the first of `titles` that the header has, however it is spelt."""
-        have = [squeeze(title) for title in self.header]
-        return next((have.index(t) for t in map(squeeze, titles) if t in have), None)
+        return next((self._places[t] for t in map(squeeze, titles) if t in self._places), None)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {squeeze(title): place for place, title in reversed(list(enumerate(self.header)))}
 
     def cell(self, row: Row, *titles: str) -> str:
         place = self.column(*titles)
         return "" if place is None else row.cells[place].strip()
 
 
+@lru_cache
 def squeeze(text: str) -> str:
     """Letters and digits only, in lower case."""
     return re.sub(r"[\W_]+", "", text).casefold()
@@ -48,14 +53,16 @@ def squeeze(text: str) -> str:
 
 def read_sheet(path: Path, is_header: Callable[[Sheet], bool]) -> Sheet | None:
     """The table under the first line that `is_header` accepts, or None if there is none."""
-    text = _text(path)
-    for separator in SEPARATORS:
-        # Quotes are read loosely here, since a wrong separator makes nonsense of them.
-        for found in islice(_rows(path, text, separator, strict=False), HEADER_WITHIN):
-            header = tuple(cell.strip() for cell in found.cells)
+    lines = io.StringIO(_text(path), newline="").readlines()
+    for number, line in enumerate(lines[:HEADER_WITHIN], 1):
+        for separator in SEPARATORS:
+            titles = next(
+                csv.reader([line[:LONGEST_HEADER]], delimiter=separator, skipinitialspace=True), []
+            )
+            header = tuple(title.strip() for title in titles)
             if is_header(Sheet(header, ())):
-                below = [r for r in _rows(path, text, separator) if r.line > found.line]
-                return Sheet(header, tuple(_fitted(path, row, len(header)) for row in below))
+                rows = _rows(path, lines[number:], separator, number)
+                return Sheet(header, tuple(_fitted(path, row, len(header)) for row in rows))
     return None
 
 
@@ -86,20 +93,18 @@ def _text(path: Path) -> str:
     return str(text)
 
 
-def _rows(path: Path, text: str, separator: str, strict: bool = True) -> Iterator[Row]:
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    line = 1
+def _rows(path: Path, lines: list[str], separator: str, above: int) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = above + 1
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
                 yield Row(line, tuple(cells))
-            line = reader.line_num + 1
+            line = above + reader.line_num + 1
     except csv.Error as error:
-        if strict:
-            raise CourseError(
-                f"{path}, line {line}: {error}. Open it in a spreadsheet and save it as CSV."
-            ) from error
+        raise CourseError(
+            f"{path}, line {line}: {error}. Open it in a spreadsheet and save it as CSV."
+        ) from error
 
 
 def _fitted(path: Path, row: Row, width: int) -> Row:

@@ -12,7 +12,6 @@ from dateutil.parser import parse
 
 from classlib.grading.lms.register import Register
 
-MOODLE_COLUMN = "Last modified (submission)"
 _STAMP = re.compile(
     r"(?P<clock>[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9:.]{5,})\s*"
     r"(?:(?P<offset>[+-][0-9:]+|Z)|(?P<zone>[A-Za-z][\w/+-]*))?"
@@ -44,25 +43,33 @@ def read_timestamp(folder: Path, local: ZoneInfo | None = None) -> datetime | No
     raise ValueError(text)
 
 
-def worksheet_cell(register: Register, student: str, title: str = MOODLE_COLUMN) -> str:
+def worksheet_time(register: Register, student: str) -> str:
+    """In one spelling if it can be read, so that two worksheets can be compared."""
+    text = worksheet_cell(register, student, "Last modified (submission)")
+    try:
+        return read_moodle_time(text).isoformat(" ", "minutes")
+    except ValueError:
+        return text
+
+
+def worksheet_cell(register: Register, student: str, title: str) -> str:
     roster, person = register.roster, register.people.get(student)
     if roster is None or roster.kind != "moodle" or person is None:
         return ""
     return roster.sheet.cell(person.row, title).strip("-")
 
 
-def read_moodle_time(text: str, zone: ZoneInfo) -> datetime:
+def read_moodle_time(text: str) -> datetime:
     """Moodle writes times in the zone of whoever downloads them, and does not name it.
 
-    >>> read_moodle_time("Friday, 5 March 2027, 11:59 PM", ZoneInfo("UTC")).isoformat()
-    '2027-03-05T23:59:00+00:00'
+    >>> read_moodle_time("Friday, 5 March 2027, 11:59 PM").isoformat()
+    '2027-03-05T23:59:00'
     """
     # 05/03/2027 is two different days, and a date without its time or year is none.
     dated = re.search(r"[0-9]{4}-|[A-Za-z]{3}.*[0-9]{4}", text)
     try:
         if dated and re.search("[0-9]:[0-9]", text):
-            moment = parse(text)
-            return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+            return parse(text)
     except (ValueError, OverflowError) as error:
         raise ValueError(text) from error
     raise ValueError(text)
