@@ -20,6 +20,8 @@ NOTE_LAYER = {"layer": "slide"}
 
 def slide_type(cell: Cell) -> str:
     """One of slide, fragment, notes and skip, or "" for a cell that continues its slide."""
+    if "".join(cell["source"]).startswith("**Speaker note"):
+        return "notes"  # also if its author forgot to say so
     kind = cell["metadata"].get("slideshow", {}).get("slide_type") or ""
     return SAME_AS.get(kind, kind)
 
@@ -29,8 +31,8 @@ def prepare(notebook: Notebook) -> None:
     notebook["metadata"]["@deathbeds/jupyterlab-fonts"] = {"styles": {":root": _style()}}
     for cell in notebook["cells"]:
         kind, metadata = slide_type(cell), cell["metadata"]
-        if "slideshow" in metadata:
-            metadata["slideshow"]["slide_type"] = kind
+        if kind or "slideshow" in metadata:
+            metadata.setdefault("slideshow", {})["slide_type"] = kind
         if kind == "notes":
             metadata["jupyterlab-deck"] = dict(NOTE_LAYER)
         elif metadata.get("jupyterlab-deck") == NOTE_LAYER:

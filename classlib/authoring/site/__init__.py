@@ -1,5 +1,6 @@
 """The course site: an index, and a reading page and an offline deck for each lecture."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,32 +30,35 @@ def publish(course: Path, site: Path) -> Published:
             f"{course.resolve()} has no lectures, such as lectures/01_knn.ipynb. "
             "Run this in the repository, or in a folder made by `classlib init`."
         )
-    if any(site.resolve().is_relative_to((course / name).resolve()) for name in SOURCES) or (
-        site.resolve() == course.resolve()
-    ):
-        raise CourseError(f"{site} holds the course itself. Give the site a folder of its own.")
+    _keep_apart(course.resolve(), site.resolve())
     assignments = read_assignments(course)
-    warnings = [
-        f"{path}: left out, since a lecture's name is like 09_trees.ipynb."
-        for path in notebooks
-        if not LECTURE_NAME.fullmatch(path.name)
-    ]
-    warnings += _timing_warnings(lectures)
+    warnings = list(_warnings(notebooks, lectures))
     write_site(site, site_files(lectures, assignments, warnings))
     return Published(lectures, assignments, warnings)
 
 
-def _timing_warnings(lectures: list[Lecture]) -> list[str]:
-    untimed = [
-        f"{lecture.path}: the timetable does not count the note {note!r}. "
-        "Begin it with **Speaker note (2 min).**"
-        for lecture in lectures
-        for note in untimed_notes(lecture)
-    ]
-    overrun = [
-        f"Day {day.number} takes {day.minutes:g} of {MINUTES_A_DAY} minutes. "
-        "Tag a section's heading cell `reading` to leave that section out."
-        for day in timetable(lectures)
-        if day.minutes > MINUTES_A_DAY
-    ]
-    return untimed + overrun
+def _keep_apart(course: Path, site: Path) -> None:
+    """Whoever uploads the site's folder must not upload the solutions with it."""
+    inside_sources = any(site.is_relative_to(course / name) for name in SOURCES)
+    if inside_sources or course.is_relative_to(site):
+        raise CourseError(f"{site} holds the course's own files. Name another folder with --to.")
+
+
+def _warnings(notebooks: list[Path], lectures: list[Lecture]) -> Iterator[str]:
+    for path in notebooks:
+        if not LECTURE_NAME.fullmatch(path.name):
+            yield f"{path}: left out, since a lecture's name is like 09_trees.ipynb."
+    for lecture in lectures:
+        if lecture.stale:
+            yield f"{lecture.path}: its outputs may be older than its code. Run `classlib build`."
+        for note in untimed_notes(lecture):
+            yield (
+                f"{lecture.path}: the timetable does not count the note {note!r}. "
+                "Begin it with **Speaker note (2 min).**"
+            )
+    for day in timetable(lectures):
+        if day.minutes > MINUTES_A_DAY:
+            yield (
+                f"Day {day.number} takes {day.minutes:g} of {MINUTES_A_DAY} minutes. "
+                "Tag a section's heading cell `reading` to leave that section out."
+            )

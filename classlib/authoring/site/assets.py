@@ -5,6 +5,7 @@ from importlib.resources import files
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
+from string import printable
 
 import vl_convert
 from fontTools import subset
@@ -44,16 +45,20 @@ def font_faces(formulas: str) -> Markup:
         _face("Course Sans", (folder / f"source-sans-pro-{face}.woff").read_bytes(), *look.split())
         for face, look in TEXT_FACES.items()
     ]
-    return Markup("\n".join([*faces, _face("Course Math", _maths_font(formulas), "400", "normal")]))
+    faces.append(
+        _face("Course Math", _maths_font(frozenset(formulas + printable)), "400", "normal")
+    )
+    return Markup("\n".join(faces))
 
 
-def _maths_font(formulas: str) -> bytes:
+@cache
+def _maths_font(characters: frozenset[str]) -> bytes:
     font = TTFont(_package("ziamath") / "fonts/STIXTwoMath-Regular.ttf", recalcTimestamp=False)
     options = subset.Options(
         layout_features=["ssty", "dtls", "flac"], hinting=False, name_IDs=["*"]
     )
     subsetter = subset.Subsetter(options)
-    subsetter.populate(text=formulas, unicodes=[*range(0x20, 0x7F), *ITALICS])
+    subsetter.populate(unicodes=[*map(ord, characters), *ITALICS])
     subsetter.subset(font)
     font.flavor = "woff"
     font.save(buffer := BytesIO())

@@ -50,9 +50,9 @@ def _read(path: Path, course: Path) -> Assignment:
     cells = read_notebook(path).cells
     if any(map(_holds_an_answer, cells)):
         raise CourseError(
-            f"{path} holds answers, which the site would give away. Move it out of exercises/, "
+            f"{path} holds answers or outputs, which the site would give away. Move it elsewhere, "
             "then restore the blank one with `classlib build` (in the repository) "
-            "or `classlib init` (elsewhere)."
+            "or `classlib init` (in your own copy)."
         )
     data = [
         file
@@ -65,6 +65,6 @@ def _read(path: Path, course: Path) -> Assignment:
 
 
 def _holds_an_answer(cell: NotebookNode) -> bool:
-    if STAFF_ONLY.search(cell.source):
+    if STAFF_ONLY.search(cell.source) or cell.get("outputs"):
         return True
     return is_solution(cell) and cell.metadata.nbgrader.get("checksum") != compute_checksum(cell)

@@ -8,10 +8,11 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from classlib.authoring import stamps
 from classlib.authoring.projector import slide_type
 from classlib.errors import CourseError
 
-LECTURE_NAME = re.compile(r"(\d\d)_\w+\.ipynb")
+LECTURE_NAME = re.compile(r"\d\d_\w+\.ipynb")
 TIMING = re.compile(r"\*\*Speaker note \((\d+(?:\.\d+)?) min\)\.\*\*")
 FENCED_CODE = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
@@ -45,6 +46,7 @@ class Lecture:
     number: int
     title: str
     sections: list[Section]
+    stale: bool
 
     @property
     def name(self) -> str:
@@ -79,14 +81,16 @@ def read_notebook(path: Path) -> NotebookNode:
 
 
 def read_lecture(path: Path) -> Lecture:
-    cells = [cell for cell in read_notebook(path).cells if cell.cell_type != "raw"]
+    notebook = read_notebook(path)
+    cells = [cell for cell in notebook.cells if cell.cell_type != "raw"]
     title = heading(cells[0], "#") if cells else None
     if not title:
         raise CourseError(f"{path} has no title. Begin its first cell with a line '# Title'.")
     code = [cell for cell in cells if cell.cell_type == "code"]
     if code and not any(cell.outputs for cell in code):
         raise CourseError(f"{path} has no saved outputs. Run `classlib build {path}` first.")
-    return Lecture(path, int(path.name[:2]), title, _sections(cells))
+    stale = stamps.recorded(notebook, "outputs") not in ("", stamps.outputs_stamp(notebook))
+    return Lecture(path, int(path.name[:2]), title, _sections(cells), stale)
 
 
 def untimed_notes(lecture: Lecture) -> list[str]:
@@ -104,7 +108,8 @@ def _sections(cells: list[NotebookNode]) -> list[Section]:
         if not sections:
             sections.append(Section("", False, [], []))
         elif title:
-            sections.append(Section(title, "reading" in cell.metadata.get("tags", []), [], []))
+            reading = kind == "skip" or "reading" in cell.metadata.get("tags", [])
+            sections.append(Section(title, reading, [], []))
         sections[-1].cells.append(cell)
         if kind == "skip":
             continue

@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Sequence
+from html import unescape
 from io import BytesIO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -31,7 +32,7 @@ def site_files(
     for lecture in lectures:
         rendered |= render_cells(lecture, published, warnings)
     formulas = (found for cell in rendered.values() for found in FORMULA.findall(cell.body))
-    fonts = assets.font_faces("".join(formulas))
+    fonts = assets.font_faces(unescape("".join(formulas)))
 
     templates = Environment(
         loader=PackageLoader(__package__),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from html import escape, unescape
+from html import escape
 
 import nh3
 from markdown_it import MarkdownIt
@@ -89,8 +89,8 @@ def line_html(source: str) -> Markup:
 
 def _mathml(formula: re.Match[str]) -> str:
     tex = formula["display"] or formula["environment"] or formula["inline"]
-    # In a block quote, each further line of a formula carries the quote's mark.
-    tex = unescape(re.sub(r"\n>", "\n", tex))
+    if formula.string[: formula.start()].rpartition("\n")[2].startswith(">"):
+        tex = tex.replace("\n>", "\n")  # the marks of the block quote that it stands in
     try:
         mathml = MATHS.convert_with_local_state(tex, displaystyle=not formula["inline"])
     except LatexError as error:

@@ -36,7 +36,6 @@ def _day(number: int, lectures: list[Lecture]) -> Day:
     slots, clock = [], 0.0
     for lecture in lectures:
         for section in lecture.sections:
-            presented = bool(section.slides) and not section.reading
-            slots.append(Slot(lecture, section, clock if presented else None))
-            clock += section.minutes if presented else 0
+            slots.append(Slot(lecture, section, None if section.reading else clock))
+            clock += 0 if section.reading else section.minutes
     return Day(number, lectures, slots, clock)

@@ -30,3 +30,16 @@ def walk(page):
         assert place + 1 == number
         yield number, heading, page.evaluate(FAULTS)
         page.keyboard.press("ArrowRight")
+
+
+def move_slider(page, figure):
+    """Click the first slider near an end, as a mouse would, and wait for the chart to change."""
+    control, chart = figure.locator("input[type=range]").first, figure.locator("svg.marks")
+    before = chart.inner_html()
+    near_start = control.evaluate("input => input.value - input.min < input.max - input.value")
+    box = control.bounding_box()
+    across = 0.85 if near_start else 0.15
+    control.click(position={"x": box["width"] * across, "y": box["height"] / 2})
+    page.wait_for_function(
+        "([svg, was]) => svg.innerHTML != was", arg=[chart.element_handle(), before]
+    )

@@ -1,0 +1,39 @@
+"""Small lectures, written cell by cell."""
+
+import nbformat
+from nbformat import v4
+
+
+def text(source, kind="", **metadata):
+    return v4.new_markdown_cell(source, metadata={"slideshow": {"slide_type": kind}, **metadata})
+
+
+def note(minutes, words="Wait for an answer."):
+    return text(f"**Speaker note ({minutes} min).** {words}", "notes")
+
+
+def code(source, data, **metadata):
+    outputs = [v4.new_output("display_data", data)]
+    return v4.new_code_cell(source, outputs=outputs, metadata=metadata)
+
+
+def save(path, *cells):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(v4.new_notebook(cells=list(cells)), path)
+    return path
+
+
+def lecture(course, *cells, name="01_first"):
+    return save(course / "lectures" / f"{name}.ipynb", text("# A lecture", "slide"), *cells)
+
+
+LECTURES = [
+    "01_knn",
+    "02_sigmoid",
+    "03_fitting",
+    "04_inference",
+    "05_boundaries",
+    "06_multiclass",
+    "07_bayes",
+    "08_roc",
+]
