@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from classlib.authoring import stamps
 from classlib.authoring.saving import editing
 from classlib.errors import CourseError
+from classlib.workspace.running import run_all
 
 
 def save_outputs(path: Path) -> None:
@@ -21,15 +21,14 @@ def save_outputs(path: Path) -> None:
 
 
 def _execute(notebook: nbformat.NotebookNode, path: Path) -> None:
-    client = NotebookClient(
-        notebook,
-        record_timing=False,
-        coalesce_streams=True,
-        store_widget_state=False,
-        resources={"metadata": {"path": path.parent}},
-    )
     try:
-        client.execute()
+        run_all(
+            notebook,
+            path.parent,
+            record_timing=False,
+            coalesce_streams=True,
+            store_widget_state=False,
+        )
     except CellExecutionError as error:
         failed = [cell for cell in notebook.cells if _has_error(cell)]
         raise CourseError(

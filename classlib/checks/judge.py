@@ -13,6 +13,7 @@ from classlib.checks.key import Key, KnownMistake, Observation
 Kind = Literal["not attempted", "right", "known mistake", "wrong", "error"]
 
 _LONGEST_QUOTE = 300
+_PUBLIC_ONLY = "The mark comes from a further check, which runs after you hand in."
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,7 @@ def judge(key: Key, observations: Any, own_source: str = "") -> Verdict:
             return replace(failed[0], credit=credit, fingerprint=_fingerprint(observations))
     except RecursionError:
         return Verdict("wrong", "The answer is nested too deeply to check.")
-    note = "It passes the public check. The mark comes from a further check, after you hand in."
-    return Verdict("right", note if key.partial else "", credit=1.0)
+    return Verdict("right", _PUBLIC_ONLY if key.partial else "", credit=1.0)
 
 
 def _judge_probe(key: Key, probe: int, seen: Any, own_source: str) -> Verdict:
@@ -91,6 +91,8 @@ def _explain(found: Difference) -> str:
     subject = found.part or "your answer"
     if found.lacks:
         return f"Missing from {subject}: {found.lacks}."
+    if subject.startswith("that "):  # a part that names a condition, such as "that it is sorted"
+        return f"Check {subject}."
     if not found.got:
         return f"Check {subject}: it has the right form ({found.expected}) but not the right value."
     advice = " Is a `return` missing?" if found.got == "None" else ""

@@ -19,6 +19,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
 from IPython.utils.capture import capture_output
 
 from classlib.checks import drawing
@@ -60,7 +61,8 @@ def run_probe(probe: FunctionType, givens: Namespace, namespace: Namespace) -> O
     used = {name: givens[name] for name in _names_in(probe.__code__) & givens.keys()}
     fresh = {k: v if isinstance(v, ModuleType) else copy.deepcopy(v) for k, v in used.items()}
     try:
-        answer = FunctionType(probe.__code__, fresh)(*(namespace[name] for name in names))
+        with np.errstate(over="ignore"):  # probes try extreme inputs on purpose
+            answer = FunctionType(probe.__code__, fresh)(*(namespace[name] for name in names))
         return {"value": observe(answer)}
     except KeyboardInterrupt:
         raise

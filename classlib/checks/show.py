@@ -16,12 +16,12 @@ _LOOKS: dict[Kind, tuple[str, str, str]] = {
 
 
 def verdict_text(verdict: Verdict) -> str:
-    return f"{_LOOKS[verdict.kind][0]}. {_explanation(verdict)}".strip()
+    return f"{_title(verdict)}. {_explanation(verdict)}".strip()
 
 
 def verdict_html(verdict: Verdict, next_step: str = "") -> str:
-    title, sign, colour = _LOOKS[verdict.kind]
-    heading = f'<span aria-hidden="true">{sign}</span> <strong>{title}.</strong>'
+    _, sign, colour = _LOOKS[verdict.kind]
+    heading = f'<span aria-hidden="true">{sign}</span> <strong>{_title(verdict)}.</strong>'
     return _box(f"{heading} {_markup(f'{_explanation(verdict)} {next_step}')}", colour)
 
 
@@ -32,6 +32,13 @@ def hints_text(hints: list[str], shown: int) -> list[str]:
 
 def hints_html(lines: list[str]) -> str:
     return _box("<br>".join(map(_markup, lines)), "#0072b2")
+
+
+def _title(verdict: Verdict) -> str:
+    """A right verdict has a message only when it comes from a homework's public check."""
+    if verdict.kind == "right" and verdict.message:
+        return "Passes the public check"
+    return _LOOKS[verdict.kind][0]
 
 
 def _explanation(verdict: Verdict) -> str:

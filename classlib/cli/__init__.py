@@ -5,6 +5,7 @@ It imports what it needs inside ``run``, so that ``--help`` answers at once.
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -32,6 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         args.other_options = others
     elif others:
         parser.error(f"unrecognised arguments: {' '.join(others)}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # names come in every script
     try:
         return args.run(args) or 0
     except (CourseError, OSError) as error:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
 from classlib.errors import CourseError
+from classlib.workspace.running import run_all
 
 SECONDS_PER_CELL = 30  # nbgrader's default limit
 
@@ -26,15 +26,8 @@ def check_notebook(path: Path) -> list[Finding]:
     """The file is not changed."""
     notebook = _read(path)
     names = _question_names(notebook, path)
-    client = NotebookClient(
-        notebook,
-        kernel_name="python3",
-        allow_errors=True,
-        timeout=SECONDS_PER_CELL,
-        resources={"metadata": {"path": path.resolve().parent}},
-    )
     try:
-        client.execute()
+        run_all(notebook, path.parent, allow_errors=True, timeout=SECONDS_PER_CELL)
     except TimeoutError:
         raise CourseError(
             f"A cell of {path} ran for more than {SECONDS_PER_CELL} seconds, which is too long "

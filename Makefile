@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab staff handout demo test bench env
+
+lab: env  # a student's own copy of the course, in work/
+	$(BIN)/classlib lab
+
+staff: env  # the repository itself, with Formgrader
+	$(BIN)/classlib lab --staff
+
+handout: env  # the zip that students get
+	$(BIN)/classlib build
+	$(BIN)/python -m classlib.authoring.handout
+
+demo: env  # a simulated class, graded under demo/
+	$(BIN)/python -m classlib.demo
+
+test: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/classlib build --check
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+bench: .venv/.dev  # ONLY="checks grading" runs some
+	$(BIN)/python -m benchmarks $(ONLY)
+
+env: .venv/.installed
+
+.venv/.installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "classlib needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+# The browser tests use a Chromium on PATH if there is one, and otherwise Playwright's own.
+.venv/.dev: .venv/.installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install chromium
+	@touch $@
