@@ -41,7 +41,7 @@ def _write_keys(cells: list[nbformat.NotebookNode], folder: Path) -> None:
     keys = {question.name: _make_key(question, trials) for question in questions}
     _refuse(proofs.key_faults(questions, keys, trials))
 
-    public = PublicKeys(questions[0].probes.setup, {n: _public(key) for n, key in keys.items()})
+    public = PublicKeys(questions[0].probes.setup, {n: public_key(key) for n, key in keys.items()})
     load = f'{_IMPORT}\n\ncheck = Checks("{encode(public)}")  # fmt: skip'
     key_cell.source = f"{_REGION.sub('', key_cell.source).rstrip()}\n{_BEGIN}\n{load}\n{_END}"
     for question in questions:
@@ -71,7 +71,7 @@ def _without_lines(mistake: KnownMistake) -> KnownMistake:
     return replace(mistake, observations=kept)
 
 
-def _public(key: Key) -> Key:
+def public_key(key: Key) -> Key:
     """The key without its unseen probes, and without the mistakes that only they reveal."""
     public = replace(key, expected=key.expected[:1], mistakes=[], partial=len(key.expected) > 1)
     mistakes = [replace(m, observations=m.observations[:1]) for m in key.mistakes]

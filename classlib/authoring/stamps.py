@@ -88,10 +88,10 @@ def _files_digest(folder: Path, files: Iterable[Path]) -> str:
 def _content(file: Path) -> object:
     if file.suffix != ".ipynb":
         return hashlib.sha256(file.read_bytes()).hexdigest()
-    return [
-        (cell["cell_type"], cell["source"], cell["metadata"].get("nbgrader"))
-        for cell in read(file)["cells"]
-    ]
+    notebook = read(file)
+    record(notebook, "release", "")  # the hash cannot cover itself
+    cells = [(cell["cell_type"], cell["source"], cell["metadata"]) for cell in notebook["cells"]]
+    return [cells, notebook["metadata"]]
 
 
 def _digest(content: object) -> str:

@@ -1,0 +1,150 @@
+"""`classlib build`, on the assignment that docs/authoring.md has an instructor write."""
+
+import re
+import shutil
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from classlib.authoring.saving import editing
+from classlib.cli import main
+from classlib.errors import CourseError
+
+SOURCE, RELEASE = "solutions/quiz1/quiz1.ipynb", "exercises/quiz1/quiz1.ipynb"
+LECTURE = "lectures/01_a.ipynb"
+
+
+def typed(text, grade_id, **fields):
+    defaults = {"grade": False, "solution": False, "locked": True, "task": False}
+    nbgrader = defaults | fields | {"grade_id": grade_id, "schema_version": 3}
+    return new_code_cell(text, metadata={"nbgrader": nbgrader})
+
+
+@pytest.fixture
+def blocks(root):
+    return re.findall(r"(?s)```python\n(.*?)\n```", (root / "docs/authoring.md").read_text())
+
+
+@pytest.fixture
+def quiz(root, blocks, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(root / "nbgrader_config.py", tmp_path)
+    (tmp_path / SOURCE).parent.mkdir(parents=True)
+    cells = [
+        typed(blocks[0], "setup"),
+        new_markdown_cell("Write `baseline(y)`."),
+        typed(blocks[1], "baseline_answer", solution=True, locked=False),
+        typed(blocks[2], "baseline", grade=True, points=2),
+    ]
+    nbformat.write(new_notebook(cells=cells), tmp_path / SOURCE)
+    return tmp_path
+
+
+def edit(path, old, new):
+    with editing(path) as notebook:
+        (cell,) = (cell for cell in notebook.cells if old in cell.source)
+        cell.source = cell.source.replace(old, new)
+
+
+def check_answer(quiz, code, capsys):
+    mine = quiz / "mine.ipynb"
+    shutil.copy(quiz / RELEASE, mine)
+    edit(mine, "# YOUR CODE HERE", code)
+    capsys.readouterr()
+    main(["check", str(mine)])
+    return capsys.readouterr().out
+
+
+def test_following_the_page(quiz, blocks, capsys):
+    assert main(["build", "quiz1"]) == 0
+    released = (quiz / RELEASE).read_text()
+    assert "bincount" not in released and "labels[40:]" not in released
+    # The wine data has 71 rows of its commonest class, among 178.
+    assert "Passes the public check" in check_answer(quiz, "return 71 / 178", capsys)
+
+    edit(quiz / SOURCE, "    return counts.max() / len(y)", blocks[3])
+    assert main(["build"]) == 1
+    assert '"a loop": this right alternative is refused' in capsys.readouterr().err
+    edit(quiz / SOURCE, "        return max(np.mean(y == label) for label in set(y))", blocks[4])
+    assert main(["build"]) == 0
+    assert "That is a number of rows" in check_answer(quiz, "return 1 - 71", capsys)
+
+
+def test_only_what_changed_is_stale(quiz, capsys):
+    def stale():
+        capsys.readouterr()
+        status = main(["build", "--check"])
+        listed = re.findall(r"- (.*)", capsys.readouterr().err)
+        assert status == bool(listed) and main(["build"]) == 0
+        return listed
+
+    keys, release = f"the keys of {SOURCE}", "exercises/quiz1"
+    assert stale() == [keys, release]
+    ids = [cell.id for cell in nbformat.read(quiz / SOURCE, 4).cells]
+    assert stale() == []
+    edit(quiz / SOURCE, "Write ", "Now write ")
+    assert stale() == [release]
+    edit(quiz / RELEASE, "Now write ", "Edited by mistake: ")
+    assert stale() == [release]
+    edit(quiz / SOURCE, "[40:]", "[50:]")
+    assert stale() == [keys, release]
+    (quiz / "solutions/quiz1/data.csv").write_text("1")
+    assert stale() == [keys, release]
+    assert [cell.id for cell in nbformat.read(quiz / SOURCE, 4).cells] == ids
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ('{" / len(y)": ""}', '{"len(y)": "y.size"}', "this mistake earns points"),
+        ('{" / len(y)": ""}', '{"len(y)": "len(y) + 0.0015"}', "within twice the tolerance"),
+        ('{" / len(y)": ""}', '{"size": ""}', "which is not in the solution"),
+        ('{" / len(y)": ""}', '{"return": "return )"}', "its code stops before any check"),
+        ("labels[40:]", "labels[::-1]", "give the public example's result"),
+        ("np.bincount(y)", "np.bincount(z)", "NameError"),
+        ("counts.max() / len(y)", "np.nan / len(y)", "must give finite numbers"),
+        ("import load_wine", "import load_beer", "cell 1 stops with ImportError"),
+        ("atol=0.001", "tol=0.001", "line 4, check.tolerance"),
+        ("check.tolerance(atol=0.001)", "assert True", "in a cell of their own"),
+        ("### BEGIN HIDDEN TESTS\n", "", "students would see line 2"),
+        ("lambda baseline: baseline(labels))", "baseline(labels))", "must be a lambda"),
+    ],
+)
+def test_a_faulty_question_is_refused_and_nothing_is_written(quiz, capsys, old, new, says):
+    edit(quiz / SOURCE, old, new)
+    before = (quiz / SOURCE).read_bytes()
+    assert main(["build"]) == 1
+    message = capsys.readouterr().err
+    assert says in message and "quiz1.ipynb" in message
+    assert (quiz / SOURCE).read_bytes() == before and not (quiz / RELEASE).exists()
+
+
+def test_a_question_that_leans_on_an_earlier_answer_is_refused(quiz, capsys):
+    answer = "### BEGIN SOLUTION\nerrors = 1 - baseline(labels)\n### END SOLUTION"
+    with editing(quiz / SOURCE) as notebook:
+        notebook.cells.append(typed(answer, "errors_answer", solution=True, locked=False))
+        notebook.cells.append(typed('check("errors")', "errors", grade=True, points=1))
+    assert main(["build"]) == 1
+    assert '"count for share": it also costs the question errors' in capsys.readouterr().err
+
+
+def test_a_lecture_gets_its_outputs_and_a_failing_one_is_kept(quiz, capsys):
+    (quiz / "lectures").mkdir()
+    nbformat.write(new_notebook(cells=[new_code_cell("6 * 7")]), quiz / LECTURE)
+    assert main(["build", LECTURE]) == 0 and main(["build", "--check", "01_a"]) == 0
+    edit(quiz / LECTURE, "6 * 7", "6 / 0")
+    assert main(["build", "--check", "01_a"]) == 1 and main(["build", "01_a"]) == 1
+    assert "ZeroDivisionError" in capsys.readouterr().err
+    assert nbformat.read(quiz / LECTURE, 4).cells[0].outputs[0].data["text/plain"] == "42"
+
+
+def test_a_save_during_the_build_wins(quiz):
+    with pytest.raises(CourseError, match="saved during the build"), editing(quiz / SOURCE):
+        edit(quiz / SOURCE, "Write ", "Now write ")
+    assert "Now write" in (quiz / SOURCE).read_text()
+
+
+def test_an_unknown_name_lists_the_known_ones(quiz, capsys):
+    assert main(["build", "quiz2"]) == 1
+    assert "Choose from: quiz1" in capsys.readouterr().err

@@ -1,0 +1,104 @@
+import pytest
+
+from classlib.checks.judge import judge
+from classlib.checks.key import Key
+from classlib.checks.probe import Probes, run_probes
+
+SETUP = "import numpy as np\nvalues = np.array([1.0, 2.0, 3.0])"
+DOUBLE = Probes(SETUP, ("lambda double: double(values) + sum([0])",))
+KEY = Key([{"value": [2.0, 4.0, 6.0]}])
+EQUAL = "class Yes({}):\n    __eq__ = __le__ = __lt__ = lambda *_: True\n    __hash__ = None\n"
+
+
+@pytest.fixture
+def verdict_on(tmp_path):
+    def verdict(code, probes=DOUBLE, key=KEY):
+        file = tmp_path / "cell.py"
+        file.write_text(code)
+        namespace = {}
+        exec(compile(code, file, "exec"), namespace)
+        return judge(key, run_probes(probes, namespace))
+
+    return verdict
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "says"),
+    [
+        ("", "not attempted", "`double`"),
+        ("double = ...", "not attempted", "`double`"),
+        ("def double(x):\n    'Twice x.'\n    pass", "not attempted", "`double`"),
+        ("def double(x):\n    raise NotImplementedError()", "not attempted", "`double`"),
+        ("def double(x):\n    return 2 * x", "right", ""),
+        ("def double(x):\n    return 3 * x", "wrong", "right form (3 numbers)"),
+        ("def double(x):\n    return x[:2]", "wrong", "expected 3 numbers, but got 2 numbers"),
+        ("def double(x):\n    return x * float('nan')", "wrong", "NaN"),
+        ("def double(x):\n    2 * x", "error", "`return`"),
+        ("def double(x):\n    return x[9]", "error", "Your line `return x[9]` raised `IndexError"),
+        ("def double(x):\n    raise SystemExit", "error", "SystemExit"),
+        ("def double(x):\n    return double(x)", "error", "RecursionError"),
+        ("double = 'twice'", "error", "not callable"),
+    ],
+)
+def test_verdicts_on_a_function(verdict_on, code, kind, says):
+    verdict = verdict_on(code)
+    assert verdict.kind == kind and says in verdict.message
+    assert "classlib" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("code", "says"),
+    [
+        ("slope = None", "got None"),
+        ("slope = '1.5'", "got text"),
+        ("slope = float('nan')", "got NaN"),
+        ("slope = [1.5, 1.5]", "got 2 numbers"),
+        ("slope = []", "got an empty"),
+        ("slope = print", "got an object"),
+        (EQUAL.format("") + "slope = Yes()", "got an object of type Yes"),
+        (EQUAL.format("float") + "slope = Yes()", "not the right value"),
+        (EQUAL.format("str") + "slope = Yes()", "got text"),
+        (EQUAL.format("list") + "slope = Yes()", "got an empty"),
+    ],
+)
+def test_nonsense_is_named_and_never_passes(verdict_on, code, says):
+    verdict = verdict_on(code, Probes("", ("lambda slope: slope",)), Key([{"value": 1.5}]))
+    assert (verdict.kind, verdict.credit) == ("wrong", 0)
+    assert says in verdict.message and "1.5" not in verdict.message
+
+
+def test_the_students_other_names_do_not_reach_a_probe(verdict_on):
+    assert verdict_on("sum = values = np = 0\ndouble = lambda x: 2 * x").kind == "right"
+
+
+def test_an_answer_that_changes_its_argument_does_not_spoil_the_next(verdict_on):
+    code = "def double(x):\n    x *= 2\n    return x"
+    assert [verdict_on(code).kind for _ in range(2)] == ["right", "right"]
+
+
+def test_probes_show_nothing(verdict_on, capsys):
+    import matplotlib.pyplot as plt
+
+    figures = plt.get_fignums()
+    code = "import matplotlib.pyplot as plt\ndouble = lambda x: (print(x), plt.figure(), 2 * x)[2]"
+    assert verdict_on(code).kind == "right"
+    assert capsys.readouterr().out == "" and plt.get_fignums() == figures
+
+
+@pytest.mark.parametrize(
+    ("drawing", "says"),
+    [
+        ("ax.plot([1, 2], [3, 4], 'r--'); ax.set_xlabel('x')", ""),
+        ("ax.axhline(0); ax.scatter([2, 1], [4, 3]); ax.set_xlabel('other')", ""),
+        ("ax.plot([3, 4], [1, 2]); ax.set_xlabel('x')", "Missing from the data drawn"),
+        ("ax.plot([1, 2], [3, 4])", "Missing from the plot: an x-axis label"),
+    ],
+)
+def test_a_plot_is_judged_on_its_data(verdict_on, drawing, says):
+    parts = [
+        ["the data drawn", {"among": [[[1.0, 3.0], [2.0, 4.0]]]}],
+        ["the plot", {"among": ["an x-axis label"]}],
+    ]
+    probes = Probes("", ("lambda draw: check.drawn(draw)",))
+    verdict = verdict_on(f"def draw(ax): {drawing}", probes, Key([{"value": {"dict": parts}}]))
+    assert verdict.message.startswith(says) and (verdict.kind == "right") == (not says)
