@@ -5,9 +5,9 @@ channels:
 dependencies:
   - python>=3.11
   - pip
-  - altair>=6
   - beautifulsoup4
   - charset-normalizer
+  - contourpy
   - filelock
   - fonttools
   - jinja2

@@ -35,7 +35,11 @@ def jupyter_lab(folder, command=("jupyter", "lab")):
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     with tempfile.TemporaryDirectory() as home:
         log = Path(home, "lab.log")
-        env = os.environ | {"JUPYTER_CONFIG_DIR": home, "JUPYTER_TOKEN": token}
+        env = os.environ | {
+            "JUPYTER_CONFIG_DIR": home,
+            "JUPYTER_DATA_DIR": home,
+            "JUPYTER_TOKEN": token,
+        }
         with log.open("w") as out:
             server = subprocess.Popen(
                 [*command, *options], cwd=folder, env=env, stdout=out, stderr=out

@@ -36,7 +36,7 @@ def copy_course(target: Path, course: Path | None = None) -> Copied:
     handed_out = _read_record(target / _RECORD)
     copied = Copied()
     for name in _course_files(course):
-        content, file = _for_students(course / name), target / name
+        content, file = for_students(course / name), target / name
         latest = _digest(content)
         present = _digest(file.read_bytes()) if file.exists() else None
         if present is None:
@@ -60,7 +60,7 @@ def _course_files(course: Path) -> list[str]:
     return [name for name in names if "/." not in name and "__pycache__" not in name]
 
 
-def _for_students(file: Path) -> bytes:
+def for_students(file: Path) -> bytes:
     """Speaker notes give away the answers to a lecture's questions, so they arrive folded."""
     if file.suffix != ".ipynb" or file.parent.name != "lectures":
         return file.read_bytes()

@@ -5,7 +5,10 @@ import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
-from classlib.workspace.copying import START_PAGE
+import nbformat
+from nbformat.sign import NotebookNotary
+
+from classlib.workspace.copying import START_PAGE, course_folder, for_students
 
 _SETTINGS = Path(__file__).parent / "jupyter"
 
@@ -15,6 +18,7 @@ def launch_lab(folder: Path, options: Sequence[str], *, staff: bool) -> None:
     _prepend("JUPYTER_CONFIG_PATH", settings)
     # nbgrader calls alembic, and students call pip, by name, also when no venv is activated.
     _prepend("PATH", [Path(sysconfig.get_path("scripts"))])
+    _trust_lectures()
     os.chdir(folder)
     arguments = ["--ServerApp.root_dir=."]
     if Path(START_PAGE).is_file():
@@ -25,6 +29,14 @@ def launch_lab(folder: Path, options: Sequence[str], *, staff: bool) -> None:
     from jupyterlab.labapp import main
 
     main([*arguments, *options])
+
+
+def _trust_lectures() -> None:
+    """Lab shows saved sliders only in trusted notebooks. This trusts the course's own content."""
+    notary = NotebookNotary()
+    for lecture in course_folder().glob("lectures/*.ipynb"):
+        for content in (lecture.read_bytes(), for_students(lecture)):
+            notary.sign(nbformat.reads(content, as_version=4))
 
 
 def _prepend(variable: str, folders: list[Path]) -> None:
