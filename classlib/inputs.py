@@ -1,5 +1,6 @@
 """Read the numbers and class labels that people hand to the tables, plots and sliders."""
 
+import re
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,13 @@ class Labels:
     codes: NDArray[np.intp]
     classes: tuple[Any, ...]
     name: str
+
+    def among(self, classes: Sequence[Any]) -> "Labels | None":
+        """The same rows over a longer list of classes, if it includes all of ours."""
+        places = match_classes(self.classes, classes)
+        if places is None:
+            return None
+        return Labels(np.array(places)[self.codes], tuple(classes), self.name)
 
 
 @dataclass(frozen=True)
@@ -140,6 +148,17 @@ def match_classes(theirs: Sequence[Any], ours: Sequence[Any]) -> list[int] | Non
     if their_meanings and our_meanings and len(ours) == 2:
         return [our_meanings.index(meaning) for meaning in their_meanings]
     return None
+
+
+def text_response(model: Any) -> list[str] | None:
+    """The labels behind the 0 and 1 of a statsmodels GLM whose response was text or boolean.
+
+    Such a model takes the *first* label, "No" or "False", as its 1.
+    """
+    names = getattr(model, "endog_names", None)
+    found = [re.fullmatch(r".*\[(.*)\]", name) for name in names] if isinstance(names, list) else []
+    labels = [match[1] for match in found if match]
+    return labels[::-1] if len(labels) == 2 else None
 
 
 def check_rows(columns: dict[str, Any]) -> None:

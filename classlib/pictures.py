@@ -7,7 +7,7 @@ from PIL import Image
 
 def compact_png(png: bytes) -> tuple[bytes, dict[str, int]]:
     """Reduce a double-density PNG to 256 colours. Also returns its size in CSS pixels."""
-    picture = Image.open(io.BytesIO(png))
+    picture: Image.Image = Image.open(io.BytesIO(png))
     if picture.mode == "RGBA" and picture.getchannel("A").getextrema() == (255, 255):
         picture = picture.convert("RGB")
     reduced = picture.quantize(256, method=Image.Quantize.FASTOCTREE)

@@ -9,7 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from classlib.inputs import as_binary, check_rows, listing, match_classes, read_labels
+from classlib.inputs import (
+    as_binary,
+    check_rows,
+    listing,
+    match_classes,
+    read_labels,
+    text_response,
+)
 
 
 def odds_ratio_table(
@@ -84,7 +91,19 @@ def _check_logistic(result: Any) -> None:
             "Odds ratios with intervals need a binary logistic regression from statsmodels, "
             f"not this {type(model).__name__}. Fit one with smf.logit('y ~ x', data).fit()."
         )
-    if not getattr(result, "converged", True):
+    if text_response(model):
+        raise ValueError(
+            f"The response is not coded 0/1, so statsmodels has modelled the odds of "
+            f"{model.endog_names[0]}. Code it as whole numbers, 1 for the event, and fit again."
+        )
+    if model.k_constant and np.ptp(model.exog, axis=0).all():
+        raise ValueError(
+            "This model has a term for every group and no intercept, so those terms are odds, "
+            "not odds ratios. Fit it again with an intercept."
+        )
+    # A GLM reports success on separated classes, once its predictions stop changing.
+    separated = np.allclose(result.predict(), model.endog, atol=1e-6) and model.df_resid > 0
+    if separated or not getattr(result, "converged", True):
         raise ValueError(
             "This fit did not converge, so its odds ratios mean nothing. Look for a predictor "
             "that separates the classes, or fit again with a larger maxiter."
@@ -100,6 +119,8 @@ class ConfusionTable:
     counts : DataFrame
         True classes in rows and predicted classes in columns. Of two classes the negative
         comes first, so ``counts.to_numpy().ravel()`` is TN, FP, FN, TP.
+    fractions : dict
+        Each rate's numerator and denominator, by name.
     rates : Series
         Shares between 0 and 1, by name. A rate with nothing to divide by is NaN.
     """
@@ -171,6 +192,8 @@ def confusion_table(
     actual = read_labels(y_true, "y_true")
     predicted = read_labels(y_pred, "y_pred", allow_one_class=True)
     check_rows({"y_true": y_true, "y_pred": y_pred})
+    if len(actual.classes) > 2:
+        actual = actual.among(predicted.classes) or actual
     places = match_classes(predicted.classes, actual.classes)
     if places is None:
         raise ValueError(

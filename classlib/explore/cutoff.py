@@ -82,7 +82,12 @@ def _histograms(ones: Floats, zeros: Floats, edges: Floats, labels: Binary, titl
     bins = table(left=edges[:-1], right=edges[1:], above=above, below=-below)
     layers = []
     for column, code, side in (("above", labels.positive, 1), ("below", 1 - labels.positive, -1)):
-        bar = {"x2": "datum.right", "y": 0, "y2": f"datum.{column}", "color": CLASS_COLOURS[code]}
+        bar: Spec = {
+            "x2": "datum.right",
+            "y": 0,
+            "y2": f"datum.{column}",
+            "color": CLASS_COLOURS[code],
+        }
         flagged = "clamp(threshold, datum.left, datum.right)"
         name = say(f"actual {labels.classes[code]}")
         layers += [
@@ -113,8 +118,12 @@ def _table(counts: Spec, now: str, labels: Binary) -> Spec:
         ]
         for column, cell in enumerate(cells):
             left = 55 + side * column
-            box = {"x": left, "x2": left + side - 2, "y": top, "y2": top + 56, "pixels": True}
-            centre = {"x": left + side / 2, "pixels": True, "color": "white" if column else "black"}
+            box: Spec = {"x": left, "x2": left + side - 2, "y": top, "y2": top + 56, "pixels": True}
+            centre: Spec = {
+                "x": left + side / 2,
+                "pixels": True,
+                "color": "white" if column else "black",
+            }
             count = say((f"datum.{cell}", ",d"))
             layers += [
                 mark("rect", color=CLASS_COLOURS[code], opacity=1 if column else 0.35, **box),
@@ -133,7 +142,7 @@ def _table(counts: Spec, now: str, labels: Binary) -> Spec:
     for line, (name, (part, whole)) in enumerate(rates.items()):
         value = say(f"{name} ", (f"({part}) / ({whole})", ".3f"))
         words = f"{whole} ? {value} : {say(f'{name} undefined')}"
-        place = {"x": 203, "y": 164 + 24 * line, "pixels": True, "align": "right"}
+        place: Spec = {"x": 203, "y": 164 + 24 * line, "pixels": True, "align": "right"}
         layers.append(text(words, counts, where=now, fontSize=18, **place))
     return panel(262, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)
 
@@ -145,7 +154,7 @@ def _roc(counts: Spec, now: str, labels: Binary, scores: Floats) -> Spec:
     moved = np.diff(np.floor((false_rate + true_rate) / 2 * _MOST_CORNERS)) > 0
     keep = np.r_[True, moved] | np.r_[moved, True]
     curve = table(x=false_rate[keep].round(4), y=true_rate[keep].round(4))
-    here = {"x": "datum.fp / (datum.fp + datum.tn)", "y": "datum.tp / (datum.tp + datum.fn)"}
+    here: Spec = {"x": "datum.fp / (datum.fp + datum.tn)", "y": "datum.tp / (datum.tp + datum.fn)"}
     layers = [
         mark("rule", x=0, y=0, x2=1, y2=1, color=MUTED),
         mark("line", curve, x="datum.x", y="datum.y", strokeWidth=2.5, clip=False),

@@ -32,8 +32,8 @@ def neighbours(
 ) -> Slider:
     """Change k, and watch the k-NN probabilities and the training accuracy.
 
-    The numbers are those of ``KNeighborsClassifier(k)``, including how it settles tied
-    distances. The sliders are ``k`` (up to n, or 400) and ``query``, a new point's x.
+    The numbers are those of ``KNeighborsClassifier(k)`` on x as floats, including how it settles
+    tied distances. The sliders are ``k`` (up to n, or 400) and ``query``, a new point's x.
 
     Parameters
     ----------
@@ -50,7 +50,7 @@ def neighbours(
     sample = read_sample(x, y, positive, xlabel)
     grid, step = round_grid(sample.x.min(), sample.x.max(), 70)
     ks = np.arange(1, min(len(sample.x), _LARGEST_K) + 1)
-    counts, accuracy = zip(*(_votes(sample, grid, k) for k in ks), strict=True)
+    counts, accuracy = zip(*(_votes(sample, grid, k) for k in ks.tolist()), strict=True)
     # Three digits for each count keep a few hundred curves to about 100 kB.
     packed = ["".join(f"{count:03d}" for count in row) for row in counts]
 
@@ -62,8 +62,13 @@ def neighbours(
         {"window": [{"op": "row_number", "as": "rank"}], "sort": [{"field": "distance"}]},
         {"filter": "datum.rank == k"},
     ]
-    band = {"x": "query - datum.distance", "x2": "query + datum.distance", "y": -0.08, "y2": 1.08}
-    edged = {"fillOpacity": 0.1, "stroke": MUTED, "strokeOpacity": 0.4, "clip": True}
+    band: Spec = {
+        "x": "query - datum.distance",
+        "x2": "query + datum.distance",
+        "y": -0.08,
+        "y2": 1.08,
+    }
+    edged: Spec = {"fillOpacity": 0.1, "stroke": MUTED, "strokeOpacity": 0.4, "clip": True}
     purple = MODEL_COLOURS[2]
     have = f" nearest have {sample.y.event}, a share of "
     layers = [
@@ -114,7 +119,7 @@ def _votes(sample: Sample, grid: Floats, k: int) -> tuple[list[int], float]:
 
 def _accuracy_panel(ks: np.ndarray, accuracy: Floats) -> Spec:
     rows = table(k=ks, accuracy=accuracy.round(6))
-    place = {"x": "log(datum.k)", "y": "datum.accuracy"}
+    place: Spec = {"x": "log(datum.k)", "y": "datum.accuracy"}
     now = "datum.k == k"
     up = Axis("", min(0.5, accuracy.min() - 0.02), min(1, accuracy.max() + 0.05) + 0.005)
     layers = [

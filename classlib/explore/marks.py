@@ -22,6 +22,11 @@ TEXT_SIZE = 16
 SHAPES = ("circle", "triangle-up")
 DASHED = [6, 4]
 
+_DEFAULTS: dict[str, Spec] = {
+    "line": {"strokeWidth": 3, "strokeJoin": "round", "order": False, "clip": True},
+    "point": {"filled": True, "size": 150},
+}
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -87,10 +92,7 @@ def mark(
         else:
             transform.append({"calculate": position, "as": f"at_{channel}"})
             encoding[channel] = {"field": f"at_{channel}"}
-    defaults = {"type": kind, "color": INK, "opacity": 1, "aria": False} | {
-        "line": {"strokeWidth": 3, "strokeJoin": "round", "order": False, "clip": True},
-        "point": {"filled": True, "size": 150},
-    }.get(kind, {})
+    defaults = {"type": kind, "color": INK, "opacity": 1, "aria": False} | _DEFAULTS.get(kind, {})
     return {
         "data": data,
         "transform": transform,
@@ -101,13 +103,13 @@ def mark(
 
 def text(words: str, data: Spec = _ONE_ROW, **properties: Any) -> Spec:
     """A layer of text, from an expression such as `say` returns."""
-    defaults = {"text": live(words), "description": live(words), "fontSize": TEXT_SIZE}
-    return mark("text", data, **defaults | {"aria": True} | properties)
+    spoken: Spec = {"aria": True, "description": live(words), "fontSize": TEXT_SIZE}
+    return mark("text", data, text=live(words), **spoken | properties)
 
 
 def caption(words: str, data: Spec = _ONE_ROW, line: int = 0, **properties: Any) -> Spec:
     """Text above a panel's left edge. Line 0 is nearest the panel."""
-    place = {"x": 0, "y": -16 - 24 * line, "align": "left", "pixels": True}
+    place: Spec = {"x": 0, "y": -16 - 24 * line, "align": "left", "pixels": True}
     return text(words, data, **place | properties)
 
 

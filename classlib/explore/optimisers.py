@@ -71,7 +71,7 @@ def descent(
     for line, (name, rows, chosen) in enumerate(methods):
         colour, dashes, symbol = _LOOKS[line]
         so_far, now = f"{chosen} && datum.step <= step", f"{chosen} && datum.step == step"
-        place = {"x": "datum.a", "y": "datum.b", "color": colour, "clip": True}
+        place: Spec = {"x": "datum.a", "y": "datum.b", "color": colour, "clip": True}
         size = live("datum.step == step ? 220 : 70")
         left += [
             mark("line", rows, where=so_far, strokeWidth=2, strokeDash=dashes, **place),

@@ -156,7 +156,7 @@ def _positive_rings(a: Floats, b: Floats, log_odds: Floats) -> list[Floats]:
     tracer = contour_generator(a, b, log_odds.reshape(a.shape), fill_type="OuterOffset")
     rings = []
     for corners, starts in zip(*tracer.filled(0, np.inf), strict=True):
-        for ring in np.split(corners, starts[1:-1]):  # type: ignore[index, call-overload]
+        for ring in np.split(corners, starts[1:-1]):
             # Along the grid's edge, only the corners of a ring matter.
             straight = ((ring[:-2] == ring[1:-1]) & (ring[1:-1] == ring[2:])).any(axis=1)
             rings.append(ring[np.r_[True, ~straight, True]])
@@ -186,7 +186,7 @@ def _boundary(rows: Spec, points: Floats, labels: Binary) -> list[Spec]:
         ),
     ]
     for code, label in enumerate(labels.classes):
-        key = {"color": CLASS_COLOURS[code], "shape": SHAPES[code], "size": 100}
+        key: Spec = {"color": CLASS_COLOURS[code], "shape": SHAPES[code], "size": 100}
         layers += [
             mark("point", x=6 + 170 * code, y=-17, pixels=True, **key),
             caption(say(f"{labels.name} = {label}"), x=18 + 170 * code, limit=145),
@@ -202,7 +202,7 @@ def _loss_panel(rows: Spec) -> Spec:
     ]
     for line, (name, column, colour, dashes) in enumerate(kinds):
         loss, accuracy = f"datum.{column}_loss", f"datum.{column}_accuracy"
-        style = {"x": "datum.power", "color": colour}
+        style: Spec = {"x": "datum.power", "color": colour}
         words = say(f"{name}: loss ", (loss, ".3f"), ", accuracy ", (accuracy, ".1%"))
         beyond = live(f"{loss} > {_TOP_LOSS} ? 'triangle-up' : 'circle'")
         layers += [

@@ -105,7 +105,7 @@ def _results() -> Spec:
         # Rounding must not turn "nearly all" into "all".
         percent = f"({wrong} > 0 && {share} > 0.9999 ? 'over 99.99%' : {say((share, '.2%'))})"
         tested = say("of the ", _people(f"{right} + {wrong}"), f" who test {result}")
-        bar = {"x": 0, "y": top, "y2": top + 28, "pixels": True}
+        bar: Spec = {"x": 0, "y": top, "y2": top + 28, "pixels": True}
         layers += [
             headline(f"'{name} ' + {percent}", y=top - 40),
             caption(f"{say(_people(right), ' ')} + {tested}", y=top - 16),

@@ -9,7 +9,14 @@ from numpy.typing import ArrayLike
 
 from classlib.inputs import check_rows, name_of, read_binary, read_numbers
 from classlib.palette import FAINT
-from classlib.plots.drawing import MOST_POINTS, add_legend, axes_for, curve_style, draw_classes
+from classlib.plots.drawing import (
+    MOST_POINTS,
+    add_legend,
+    as_text,
+    axes_for,
+    curve_style,
+    draw_classes,
+)
 from classlib.plots.models import probabilities
 from classlib.sampling import jitter, rows_to_draw, spread_out
 
@@ -71,7 +78,9 @@ def plot_binary(
     rows = rows_to_draw(labels.codes, MOST_POINTS)
     heights = labels.is_positive[rows] + jitter(len(rows), 0.06)
     draw_classes(ax, spread_out(values[rows], seed=2), heights, labels, rows, in_legend=False)
-    two_points = {"marker": "D", "markersize": 9, "linestyle": "none"} if len(grid) <= 2 else {}
+    two_points: dict[str, Any] = (
+        {"marker": "D", "markersize": 9, "linestyle": "none"} if len(grid) <= 2 else {}
+    )
     for position, (key, curve) in enumerate(curves.items()):
         ax.plot(
             grid, curve, label=str(key) if named else None, **curve_style(position) | two_points
@@ -85,11 +94,11 @@ def plot_binary(
     ax.grid(axis="y", color=FAINT)
     ax.set_axisbelow(True)
     ax.set_xlabel(name_of(x, "x") if xlabel is None else xlabel)
-    ax.set_ylabel(f"P({labels.event})" if curves else labels.name)
+    ax.set_ylabel(as_text(f"P({labels.event})" if curves else labels.name))
     if named and curves:
         add_legend(ax, beside=own_figure)
     return ax
 
 
 def _tick(height: int, label: object) -> str:
-    return str(height) if str(label) == str(height) else f"{label}: {height}"
+    return str(height) if str(label) == str(height) else f"{as_text(label)}: {height}"

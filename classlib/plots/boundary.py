@@ -108,14 +108,13 @@ def _join_classes(model: Any, labels: Labels) -> tuple[Labels, Callable[[Any], N
     places = match_classes(known, labels.classes)
     if places is None:
         # A test set may lack a class, which keeps its colour all the same.
-        ours = match_classes(labels.classes, known)
-        if ours is None:
+        widened = labels.among(known)
+        if widened is None:
             raise ValueError(
                 f"The model's classes are {listing(known)}, but y holds "
                 f"{listing(labels.classes)}. Pass y as the model was given it."
             )
-        labels = Labels(np.array(ours)[labels.codes], tuple(known), labels.name)
-        places = list(range(len(known)))
+        labels, places = widened, list(range(len(known)))
     if len(labels.classes) > len(CLASS_COLOURS):
         raise ValueError(
             f"There are {len(labels.classes)} classes, and only {len(CLASS_COLOURS)} can be told "

@@ -23,6 +23,11 @@ def axes_for(ax: Axes | None, title: str | None, size: tuple[float, float] | Non
     return ax
 
 
+def as_text(label: object) -> str:
+    """A class label for display. Matplotlib would read "$5 to $9" as maths."""
+    return str(label).replace("$", r"\$")
+
+
 def curve_style(position: int) -> dict[str, Any]:
     """Colour and dashes of a model's curve, so that curves differ in greyscale too."""
     return {
@@ -50,7 +55,7 @@ def draw_classes(
             color=CLASS_COLOURS[code],
             alpha=alpha,
             zorder=1.6 + layers[code] / 100,
-            label=str(label) if in_legend else None,
+            label=as_text(label) if in_legend else None,
         )
     if len(rows) < len(labels.codes):
         ax.annotate(

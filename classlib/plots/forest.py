@@ -82,7 +82,7 @@ def _read_table(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray
 def _decimals(ratio: float, lower: float, upper: float) -> int:
     """Enough decimals to tell the ends of an interval from each other, and from 0 and 1."""
     gaps = np.abs([(upper - lower) / 10, lower / 10, lower - 1, upper - 1, ratio - 1])
-    return int(np.clip(np.ceil(-np.log10(gaps[gaps > 0].min())), 2, 4))
+    return int(np.clip(np.ceil(-np.log10(gaps[gaps > 0].min())), 2, 6))
 
 
 def _log_axis(ax: Axes) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from classlib.inputs import Binary, Floats, listing, match_classes
+from classlib.inputs import Binary, Floats, listing, match_classes, text_response
 
 _USE_A_FUNCTION = "or pass a function from x to the probability in place of the model."
 
@@ -15,7 +15,7 @@ def probabilities(model: Any, grid: Floats, name: str | None, y: Binary) -> Floa
     """What `model` gives as the probability of y's positive class at each x in `grid`."""
     if hasattr(model, "params") and hasattr(model, "model"):
         ones = _statsmodels_predictions(model, grid, name)
-        return ones if _one_is_positive(y, model.model.endog) else 1 - ones
+        return ones if _one_is_positive(y, model.model) else 1 - ones
     if hasattr(model, "fit"):
         return _scikit_learn_probabilities(model, grid, name, y)
     if not callable(model):
@@ -126,14 +126,13 @@ def _check_one_predictor(count: int) -> None:
         )
 
 
-def _one_is_positive(y: Binary, response: Floats | None = None) -> bool:
+def _one_is_positive(y: Binary, model: Any = None) -> bool:
     """Whether the 1 of a model's 0/1 response stands for y's positive class."""
-    # The response itself is the best witness: a binomial GLM on No/Yes text models "No".
-    if np.array_equal(np.asarray(response), y.is_positive):
-        return True
-    if np.array_equal(np.asarray(response), ~y.is_positive):
-        return False
-    places = match_classes([0, 1], y.classes)
+    response = np.asarray(getattr(model, "endog", []))
+    if np.array_equal(response, y.is_positive) or np.array_equal(response, ~y.is_positive):
+        return bool(response[0] == y.is_positive[0])
+    coded = text_response(model) or [0, 1]
+    places = match_classes(coded, y.classes)
     if places is None:
         raise ValueError(
             f"The model predicts a 0/1 response, and it is not clear which of {listing(y.classes)} "

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from sklearn.metrics import auc, roc_curve
@@ -28,7 +29,7 @@ def plot_roc(
         The true classes, of which there are two.
     scores : array-like of numbers, or dict of them
         Higher means more likely positive, as in ``model.predict_proba(X)[:, 1]``.
-        A dict from name to scores gives one curve each.
+        A dict from name to scores, or a DataFrame with named columns, gives one curve each.
     positive : label, optional
         Needed unless the labels are 0/1, False/True or No/Yes.
     ax : matplotlib Axes, optional
@@ -46,6 +47,8 @@ def plot_roc(
     'mine (AUC 0.750)'
     """
     is_positive = read_binary(y_true, "y_true", positive).is_positive
+    if isinstance(scores, pd.DataFrame) and all(isinstance(name, str) for name in scores):
+        scores = dict(scores.items())
     curves = []
     for name, values in scores.items() if isinstance(scores, Mapping) else [(None, scores)]:
         what = "scores" if name is None else f"scores[{name!r}]"
