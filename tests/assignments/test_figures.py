@@ -27,7 +27,7 @@ def verdict(name, question, answer):
     ("name", "question", "on_paper"),
     [
         ("ex01", "choose_k", [25, 51]),
-        ("ex01", "hopeless_k", 2 * 14 + 1),
+        ("ex01", "last_chance", 14 + 13 + 13),
         ("ex02", "sigmoid", [0, 0.11920292, 0.5, 0.62245933, 0.88079708, 1]),
         ("ex03", "accuracies", {"logistic": 4 / 5, "knn": 4 / 5, "baseline": 1 / 5}),
         ("ex04", "times_as_likely", (76 / 99) / (63 / 204)),
@@ -41,6 +41,7 @@ def verdict(name, question, answer):
             {"sensitivity": 27 / 46, "specificity": 50 / 57, "ppv": 27 / 34, "npv": 50 / 69},
         ),
         ("ex08", "roc_points", [[1, 3 / 6, 1 / 6, 0, 0], [1, 1, 3 / 4, 2 / 4, 0]]),
+        ("ex08", "area", 0.475 + 0.3 + 0.04),
         ("ex08", "cheapest", [[0.3, 3], [0.8, 4]]),
     ],
 )
