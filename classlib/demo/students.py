@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from classlib.checks.source import Question, nbgrader_fields, read_questions
-from classlib.demo.style import Habits, afterthought, disguise, print_for_return, restyle
+from classlib.demo.phrases import afterthought
+from classlib.demo.style import Habits, disguise, print_for_return, restyle
 
 Notebook = dict[str, Any]
 
@@ -93,7 +94,7 @@ def _attempt(question: Question, slips: float, rng: random.Random) -> tuple[str 
 
 def _prose(model: str, slips: float, rng: random.Random) -> tuple[str, float]:
     """Some of the model answer's sentences, and the share of them that it has."""
-    answer = re.split(r"(?i)\W*\brubric\b", re.sub(r".*(BEGIN|END) SOLUTION.*", "", model))[0]
+    answer = re.split(r"(?im)^\W*rubric\b", re.sub(r".*(BEGIN|END) SOLUTION.*", "", model))[0]
     answer = re.sub(r"(?i)^\W*model answer\W*", "", answer.strip())
     sentences = re.split(r"(?<=[.?])\s+(?=[A-Z])", " ".join(answer.split()))
     kept = [sentence for sentence in sentences if rng.random() >= slips] or sentences[:1]

@@ -3,57 +3,49 @@
 import ast
 import random
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+
+from classlib.demo.phrases import remark
 
 _PREFIXES = ("my_", "the_", "new_", "final_", "cur_", "tmp_")
 _SUFFIXES = ("_", "1", "2", "_val", "_out", "_new")
+_STEPS = ("tmp", "part", "term", "step", "a", "b", "t", "v", "aux", "piece", "inner", "first")
+_MIRRORS = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.Eq}
 _RESULTS = ("result", "answer", "out", "res", "ans", "output", "value", "ret")
-
-# A remark takes one phrase from each column, so two students seldom write the same one.
-_REMARKS = (
-    ("Checked", "Compared", "Tried", "Reworked", "Went through", "Tidied", "Debugged", "Rewrote"),
-    ("this", "it", "my code", "the steps", "the last line", "the shapes", "the order", "all this"),
-    ("with", "against", "using", "after rereading", "beside", "following"),
-    ("the lecture", "the example", "my notes", "the docs", "the slides", "the exercise"),
-    ("twice", "on paper", "today", "on Sunday", "in section", "by hand", "again", "last night"),
-)
-_DOUBTS = (
-    ("I am", "Still", "I was", "Honestly", "For now", "At first"),
-    ("unsure", "curious", "wondering", "not certain", "puzzled", "undecided"),
-    ("whether", "if", "how far", "why"),
-    ("this", "the pattern", "the same", "our conclusion", "that reading", "the effect"),
-    ("holds", "survives", "carries over", "would appear", "stays true", "shows up"),
-    ("elsewhere", "in new data", "with more rows", "in another year", "in a larger sample"),
-)
 
 
 @dataclass(frozen=True)
 class Habits:
-    """How often a student renames a variable, names a result, and leaves a comment."""
+    """How often a student does each of these, from 0 to 1."""
 
-    renames: float
-    names_result: float
-    comments: float
+    renames: float = 0
+    names_steps: float = 0
+    names_result: float = 0
+    turns_round: float = 0
+    comments: float = 0
 
     @classmethod
     def draw(cls, rng: random.Random) -> "Habits":
-        return cls(rng.random(), rng.random(), rng.uniform(0.1, 0.6))
+        return cls(*(rng.uniform(0.15, 0.85) for _ in fields(cls)))
 
 
 def restyle(code: str, habits: Habits, rng: random.Random) -> str:
     tree = ast.parse(code)
     for function in _functions(tree):
         _rename_locals(function, code, habits.renames, rng)
+        _turn_round(function, habits.turns_round / 2, rng)
+        _name_steps(function, code, habits.names_steps, rng)
         if rng.random() < habits.names_result:
             _name_result(function, _unused(rng.choice(_RESULTS), ast.unparse(tree)))
-    comment = f"# {_phrase(_REMARKS, rng)}\n" if rng.random() < habits.comments else ""
+    comment = f"# {remark(rng)}\n" if rng.random() < habits.comments else ""
     return comment + ast.unparse(tree)
 
 
 def disguise(code: str, rng: random.Random) -> str:
     """As someone who copies would: every variable renamed, and the comments left in."""
     comments = "".join(re.findall(r"(?m)^#.*\n", code))
-    return comments + restyle(code, Habits(renames=1, names_result=0, comments=0), rng)
+    return comments + restyle(code, Habits(renames=1), rng)
 
 
 def print_for_return(code: str) -> str | None:
@@ -67,14 +59,6 @@ def print_for_return(code: str) -> str | None:
     return None
 
 
-def afterthought(rng: random.Random) -> str:
-    return f"{_phrase(_DOUBTS, rng)}."
-
-
-def _phrase(columns: tuple[tuple[str, ...], ...], rng: random.Random) -> str:
-    return " ".join(map(rng.choice, columns))
-
-
 def _functions(tree: ast.Module) -> list[ast.FunctionDef]:
     return [node for node in tree.body if isinstance(node, ast.FunctionDef)]
 
@@ -86,12 +70,59 @@ def _rename_locals(function: ast.FunctionDef, code: str, rate: float, rng: rando
     arguments = {node.arg for node in nodes if isinstance(node, ast.arg)}
     # A formula or a query may name a variable inside a string.
     quoted = " ".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
-    for old in sorted(assigned - arguments - set(re.findall(r"\w+", quoted))):
+    for old in sorted(assigned - arguments - {"_"} - set(re.findall(r"\w+", quoted))):
         if rng.random() < rate:
             choices = (rng.choice(_PREFIXES) + old, old + rng.choice(_SUFFIXES), old[:3] + "_")
             new = _unused(rng.choice(choices), f"{code} {ast.unparse(function)}")
             for name in names:
                 name.id = new if name.id == old else name.id
+
+
+def _turn_round(function: ast.FunctionDef, rate: float, rng: random.Random) -> None:
+    """Write `b * a` for `a * b`, and `b > a` for `a < b`."""
+    for node in ast.walk(function):
+        match node:
+            case ast.BinOp(left, ast.Mult(), right) if rng.random() < rate:
+                node.left, node.right = right, left
+            case ast.Compare(left, [sign], [right]) if (
+                type(sign) in _MIRRORS and rng.random() < rate
+            ):
+                node.left, node.ops, node.comparators = right, [_MIRRORS[type(sign)]()], [left]
+
+
+def _name_steps(function: ast.FunctionDef, code: str, rate: float, rng: random.Random) -> None:
+    """Work out one part of a line on a line of its own."""
+    blocks = [function, *(node for node in ast.walk(function) if isinstance(node, ast.For))]
+    for block in blocks:
+        for line in list(block.body):
+            if not isinstance(line, ast.Assign | ast.Return | ast.Expr) or not line.value:
+                continue
+            if (parts := list(_parts(line.value))) and rng.random() < rate:
+                part = rng.choice(parts)
+                name = _unused(rng.choice(_STEPS), f"{code} {ast.unparse(function)}")
+                step = ast.parse(f"{name} = {ast.unparse(part)}").body[0]
+                block.body.insert(block.body.index(line), step)
+                _Substitute(part, ast.Name(name)).visit(line)
+
+
+def _parts(whole: ast.AST) -> Iterator[ast.AST]:
+    """Sums, comparisons and NumPy calls inside `whole` that are sure to be worked out once."""
+    if isinstance(whole, ast.Call | ast.BinOp | ast.UnaryOp | ast.Attribute | ast.Tuple | ast.Dict):
+        for part in ast.iter_child_nodes(whole):
+            calls = [ast.unparse(n.func) for n in ast.walk(part) if isinstance(n, ast.Call)]
+            is_pure = all(call.startswith(("np.", "len", "sm.add_constant")) for call in calls)
+            if is_pure and isinstance(part, ast.BinOp | ast.Compare | ast.Call | ast.Subscript):
+                yield part
+            yield from _parts(part)
+
+
+@dataclass
+class _Substitute(ast.NodeTransformer):
+    old: ast.AST
+    new: ast.AST
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        return self.new if node is self.old else self.generic_visit(node)
 
 
 def _name_result(function: ast.FunctionDef, name: str) -> None:

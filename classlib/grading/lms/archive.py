@@ -16,6 +16,7 @@ MAX_NAME_BYTES = 255
 # zipfile bounds its output per read only for these, so the others could fill the memory.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+_NEXT_ENTRY = b"PK\x01\x02"
 
 
 def unpack(
@@ -28,12 +29,19 @@ def unpack(
     """
     try:
         with zip_path.open("rb") as stream, zipfile.ZipFile(stream) as archive:
-            entries = [e for e in archive.infolist() if not e.filename.endswith(("/", "\\"))]
+            # A damaged length makes one entry swallow the next, which zipfile does not notice.
+            if any(_NEXT_ENTRY in entry.comment + entry.extra for entry in archive.infolist()):
+                raise zipfile.BadZipFile("its list of files is broken")
+            entries = [entry for entry in archive.infolist() if not _is_folder(entry)]
             if fault := _fault(entries, max_bytes, max_files):
                 raise CourseError(f"{zip_path.name} was not unpacked: {fault}.")
             return [_extract(archive, entry, into) for entry in entries]
     except _DAMAGE as error:
         raise CourseError(f"{zip_path.name} is damaged or is not a zip ({error}).") from error
+
+
+def _is_folder(entry: zipfile.ZipInfo) -> bool:
+    return entry.filename.endswith(("/", "\\")) and not entry.file_size
 
 
 def _path(entry: zipfile.ZipInfo) -> PurePosixPath:

@@ -1,6 +1,5 @@
 """What the roster, the downloads and deadlines.toml say about each student."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
@@ -8,8 +7,9 @@ from datetime import datetime
 from classlib.errors import CourseError
 from classlib.grading.course import Course
 from classlib.grading.deadlines import FILE_NAME, Deadline, Penalty, read_deadline
+from classlib.grading.lms import unplaced
 from classlib.grading.lms.filenames import Owner
-from classlib.grading.lms.ledger import UNPLACED, Entry, Unplaced, read_ledger, remembered_roster
+from classlib.grading.lms.ledger import Entry, Unplaced, read_ledger, remembered_roster
 from classlib.grading.lms.register import Register
 from classlib.grading.lms.times import (
     read_moodle_time,
@@ -30,8 +30,8 @@ class ClassList:
         self.register = Register(course.students(name), ledger.entries, remembered_roster(grades))
         self.names = {student: owner.name for student, owner in self.register.owners.items()}
         self.names |= {student: person.name for student, person in self.register.people.items()}
-        waiting = ledger.waiting(grades)
-        self.unplaced = _describe(name, waiting)
+        waiting = unplaced.waiting(grades, ledger)
+        self.unplaced = unplaced.describe(name, waiting)
         self._doubts = self._find_doubts(waiting)
         self.deadline = read_deadline(course.root, name, course.assignments())
         self._extended = self._find_extended()
@@ -123,14 +123,12 @@ class ClassList:
 
     def _find_doubts(self, waiting: Mapping[str, Unplaced]) -> dict[str, str]:
         files: dict[str, list[str]] = defaultdict(list)
-        for path, unplaced in waiting.items():
-            for candidate in unplaced.candidates:
+        for path, why in waiting.items():
+            for candidate in why.candidates:
                 for student in self.register.candidates(Owner("plain", candidate)):
                     files[student].append(path)
-        return {
-            student: f"{path} may be theirs. If so, run: {_command(self._name, path, student)}"
-            for student, (path, *_) in files.items()
-        }
+        commands = {s: unplaced.command(self._name, paths[0], s) for s, paths in files.items()}
+        return {s: f"A file may be theirs. If so, run `{run}`." for s, run in commands.items()}
 
     def _find_extended(self) -> dict[str, str]:
         """How deadlines.toml names each student who has an extension."""
@@ -150,15 +148,3 @@ class ClassList:
 
 def class_list(course: Course, name: str) -> ClassList:
     return ClassList(course, name)
-
-
-def _describe(name: str, waiting: Mapping[str, Unplaced]) -> tuple[str, ...]:
-    lines = [f"Not placed: {path!r} {why.reason}." for path, why in waiting.items()]
-    if lines:
-        lines.append(f"Delete each, or place it: {_command(name, 'FILE', 'ID')}")
-    return tuple(lines)
-
-
-def _command(name: str, path: str, student: str) -> str:
-    kept = f"grades/{name}/{UNPLACED}/{path}"
-    return shlex.join(["classlib", "grade", name, "--from", kept, "--student", student])

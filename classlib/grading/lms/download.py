@@ -1,6 +1,5 @@
 """Sort the files of a download into one hand-in per student."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from classlib.errors import CourseError
+from classlib.grading.files import digest_files
 from classlib.grading.lms.archive import MAX_FILES, unpack
 from classlib.grading.lms.filenames import (
     Kind,
@@ -52,9 +52,13 @@ class HandIn:
             files[f"{number}/{piece.label.file}" if taken else piece.label.file] = piece
         return files
 
+    @property
+    def paths(self) -> dict[Path, Path]:
+        return {Path(name): piece.path for name, piece in self.files.items()}
+
     @cached_property
     def digest(self) -> str:
-        return digest_of({name: piece.path for name, piece in self.files.items()})
+        return digest_files(self.paths)
 
 
 @dataclass(frozen=True)
@@ -94,15 +98,6 @@ def files_under(folder: Path) -> dict[PurePosixPath, Path]:
         if len(found) > MAX_FILES:
             raise CourseError(f"{folder} holds over {MAX_FILES:,} files. Is it the right folder?")
     return dict(sorted(found.items()))
-
-
-def digest_of(files: Mapping[str, Path] | Files) -> str:
-    """Equal for the same names with the same bytes."""
-    digest = hashlib.sha256()
-    for name, path in sorted((str(name), path) for name, path in files.items()):
-        with path.open("rb") as stream:
-            digest.update(ascii(name).encode() + hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()[:16]
 
 
 @dataclass(frozen=True)

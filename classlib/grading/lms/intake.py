@@ -1,30 +1,27 @@
 """Take a download and a roster into the course. Everything is checked before anything changes."""
 
-import shutil
 import tempfile
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from classlib.errors import CourseError
 from classlib.grading.course import Course
 from classlib.grading.lms import ledger as records
-from classlib.grading.lms.assign import Plan, Stray, assign, assign_to
+from classlib.grading.lms import unplaced
+from classlib.grading.lms.assign import Plan, assign, assign_to
 from classlib.grading.lms.classlist import class_list
 from classlib.grading.lms.download import (
-    HandIn,
     Naming,
-    digest_of,
-    files_under,
     open_download,
     sort_download,
 )
 from classlib.grading.lms.filenames import Owner
-from classlib.grading.lms.ledger import Entry, Ledger, Unplaced
+from classlib.grading.lms.ledger import Entry, Ledger
+from classlib.grading.lms.placing import place, record
 from classlib.grading.lms.recognise import require_work
 from classlib.grading.lms.register import Register
 from classlib.grading.lms.roster import read_roster
-from classlib.grading.lms.times import read_timestamp, worksheet_time
+from classlib.grading.lms.times import worksheet_time
 
 _ROSTERS = {"canvas": "Canvas gradebook", "moodle": "Moodle worksheet", "plain": "class list"}
 
@@ -53,6 +50,7 @@ class Intake:
             lines.append(f"  Handed in again (the earlier files are kept): {_ids(self.replaced)}")
         if self.older:
             lines.append(f"  Older, so the later hand-in stays: {_ids(self.older)}")
+            lines.append("  To grade an earlier one: --from grades/NAME/earlier/ID/N --student ID")
         return [*filter(None, lines), *self.unplaced, *self.warnings]
 
 
@@ -144,105 +142,17 @@ def _carry_out(
     grades = course.grades(name)
     for student, hand_in in plan.hand_ins.items():
         entry = ledger.entries.setdefault(student, Entry(hand_in.owner))
-        outcome = _place(course, name, student, hand_in, entry, plan.chosen)
+        outcome = place(course, name, student, hand_in, entry, plan.chosen)
         getattr(intake, outcome).append(student)
         if outcome != "older":
-            _record(entry, hand_in, worksheet_time(register, student), outcome == "replaced")
-        _settle(grades, hand_in, ledger)
+            record(entry, hand_in, worksheet_time(register, student), outcome == "replaced")
     for student, entry in ledger.entries.items():
         time = worksheet_time(register, student)
         if time != entry.moodle_time and (entry.moodle_time_is_old or not entry.moodle_time):
             entry.moodle_time, entry.moodle_time_is_old = time, False
+    unplaced.release(grades, ledger, (p for h in plan.hand_ins.values() for p in h.pieces))
     for stray in plan.strays:
-        _keep(grades, stray, ledger)
-
-
-def _place(
-    course: Course, name: str, student: str, hand_in: HandIn, entry: Entry, chosen: bool
-) -> str:
-    """Make `hand_in` the student's submission, unless they have a later one."""
-    folder, grades = course.submitted(name, student), course.grades(name)
-    exists = folder.exists()
-    if exists and not chosen and entry.digests[-1:] == [hand_in.digest]:
-        return "unchanged"  # and whatever the TF has mended in the folder stays mended
-    if exists and digest_of(files_under(folder)) == hand_in.digest:
-        return "unchanged"
-    draft = grades / ".incoming"
-    shutil.rmtree(draft, ignore_errors=True)
-    for file, piece in hand_in.files.items():
-        (draft / file).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(piece.path, draft / file)
-    earlier = grades / records.EARLIER / student
-    if exists and not chosen and _is_older(hand_in, entry, draft, folder):
-        if hand_in.digest in entry.digests:
-            shutil.rmtree(draft)
-        else:
-            _put_aside(draft, earlier)
-            entry.digests.insert(0, hand_in.digest)
-        return "older"
-    if exists:
-        _put_aside(folder, earlier)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(draft, folder)
-    return "replaced" if exists else "new"
-
-
-def _is_older(hand_in: HandIn, entry: Entry, draft: Path, current: Path) -> bool:
-    if hand_in.attachment and hand_in.attachment != entry.attachment:
-        return hand_in.attachment < entry.attachment
-    try:
-        theirs, ours = read_timestamp(draft), read_timestamp(current)
-    except ValueError:
-        theirs = ours = None
-    return theirs < ours if theirs and ours else hand_in.digest in entry.digests
-
-
-def _put_aside(folder: Path, earlier: Path) -> None:
-    earlier.mkdir(parents=True, exist_ok=True)
-    shutil.move(folder, next(p for n in count(1) if not (p := earlier / str(n)).exists()))
-
-
-def _record(entry: Entry, hand_in: HandIn, moodle_time: str, replaced: bool) -> None:
-    entry.digests = [*(d for d in entry.digests if d != hand_in.digest), hand_in.digest]
-    if hand_in.owner.kind == "plain":
-        entry.through_lms &= not replaced
-        return
-    labels = {file: piece.label for file, piece in hand_in.files.items()}
-    entry.owner, entry.through_lms = hand_in.owner, True
-    entry.late = any(label.late for label in labels.values())
-    entry.attachment = max(entry.attachment, hand_in.attachment)
-    entry.return_as = {file: label.return_as for file, label in labels.items() if label.return_as}
-    same_time = bool(moodle_time) and moodle_time == entry.moodle_time
-    entry.moodle_time_is_old = same_time and (replaced or entry.moodle_time_is_old)
-    entry.moodle_time = moodle_time
-
-
-def _keep(grades: Path, stray: Stray, ledger: Ledger) -> None:
-    """Copy a file to unplaced/, unless the TF has dealt with this very file before."""
-    digest = digest_of({"": stray.path})
-    inside = stray.origin.relative_to(stray.origin.parts[0]) if stray.origin.parent.name else None
-    path = str(inside or stray.origin)
-    if path in ledger.unplaced and ledger.unplaced[path].digest != digest:
-        path = f"{digest}/{path}"
-    if path not in ledger.unplaced:
-        target = grades / records.UNPLACED / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(stray.path, target)
-    ledger.unplaced[path] = Unplaced(stray.reason, digest, list(stray.candidates))
-
-
-def _settle(grades: Path, hand_in: HandIn, ledger: Ledger) -> None:
-    """A file that has found its student no longer waits in unplaced/."""
-    for path, waiting in ledger.unplaced.items():
-        kept = grades / records.UNPLACED / path
-        for piece in hand_in.pieces:
-            same_name = Path(path).parts[-2:] == piece.origin.parts[-len(Path(path).parts[-2:]) :]
-            if not kept.exists():
-                break
-            if kept.samefile(piece.path) or (
-                same_name and digest_of({"": piece.path}) == waiting.digest
-            ):
-                kept.unlink()
+        unplaced.keep(grades, ledger, stray)
 
 
 def _ids(students: list[str]) -> str:

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from classlib.errors import CourseError
+from classlib.grading.files import write_whole
 from classlib.grading.lms.filenames import Owner
 from classlib.grading.lms.roster import Roster, read_roster
 
 LEDGER = "intake.json"
 ROSTER = "roster.csv"
-UNPLACED = "unplaced"
 EARLIER = "earlier"
 
 
@@ -41,11 +41,6 @@ class Ledger:
     entries: dict[str, Entry] = field(default_factory=dict)
     unplaced: dict[str, Unplaced] = field(default_factory=dict)  # by path under unplaced/
 
-    def waiting(self, grades: Path) -> dict[str, Unplaced]:
-        """The unplaced files that nobody has yet given to a student or deleted."""
-        folder = grades / UNPLACED
-        return {path: why for path, why in self.unplaced.items() if (folder / path).exists()}
-
 
 def read_ledger(grades: Path) -> Ledger:
     path = grades / LEDGER
@@ -62,9 +57,7 @@ def read_ledger(grades: Path) -> Ledger:
 
 
 def write_ledger(grades: Path, ledger: Ledger) -> None:
-    draft = grades / f".{LEDGER}"
-    draft.write_text(json.dumps(asdict(ledger)), encoding="utf-8")
-    draft.replace(grades / LEDGER)
+    write_whole(grades / LEDGER, json.dumps(asdict(ledger)))
 
 
 def remembered_roster(grades: Path) -> Roster | None:

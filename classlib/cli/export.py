@@ -1,0 +1,39 @@
+"""Write the files that Canvas, Moodle or Gradescope takes, under grades/NAME/."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="the assignment, such as hw1")
+    parser.add_argument("--to", required=True, choices=("canvas", "moodle", "gradescope"))
+    parser.add_argument(
+        "--roster",
+        type=Path,
+        metavar="CSV",
+        help="a fresh Canvas gradebook or Moodle worksheet (default: the last one given)",
+    )
+    parser.add_argument(
+        "--column",
+        metavar="TITLE",
+        help="the assignment's title or number in Canvas, if it is not called NAME there",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from classlib.errors import CourseError
+    from classlib.grading.course import Course
+    from classlib.grading.lms.export import export
+    from classlib.grading.lms.gradescope.bundle import write_autograder
+
+    if (args.column and args.to != "canvas") or (args.roster and args.to == "gradescope"):
+        unused = "--column" if args.column else "--roster"
+        raise CourseError(f"--to {args.to} has no use for {unused}. Leave it out.")
+    course = Course.load()
+    course.require(args.name)
+    if args.to == "gradescope":
+        path = write_autograder(course, args.name).relative_to(course.root)
+        print(f"Upload {path} in Gradescope: Configure Autograder. It holds the solutions.")
+    else:
+        done = export(course, args.name, args.to, args.roster, args.column)
+        print("\n".join(done.lines(course.root)))

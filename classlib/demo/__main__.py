@@ -1,0 +1,70 @@
+"""Grade, mark and export a simulated class under demo/, with the commands that staff use."""
+
+import contextlib
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from classlib import cli
+from classlib.demo.classroom import (
+    DOWNLOAD,
+    GRADEBOOK,
+    Classroom,
+    mark_written,
+    set_up,
+    wrong_marks,
+)
+from classlib.errors import CourseError
+from classlib.grading.course import Course
+from classlib.grading.current import load_results
+from classlib.grading.run.confine import can_confine
+
+ASSIGNMENT, SIZE = "hw1", 60
+MARKER = "SIMULATED.txt"
+
+
+def run_demo(root: Path, name: str = ASSIGNMENT, size: int = SIZE) -> Classroom:
+    original = Course.load(root)
+    original.require(name)
+    folder = _emptied(root / "demo")
+    room = set_up(original, name, folder, size)
+    print(f"A simulated class of {size} has handed in {name}: demo/{DOWNLOAD}")
+    # We wrote this code ourselves, so it may run even where it cannot be confined.
+    trusted = [] if can_confine() else ["--unconfined"]
+    with contextlib.chdir(folder):
+        _command("grade", name, "--from", DOWNLOAD, "--roster", GRADEBOOK, *trusted)
+        mark_written(room)
+        print("\nThe written answers now get simulated marks, as they would in Formgrader.")
+        _command("grade", name, *trusted)
+        _command("export", name, "--to", "canvas")
+    if wrong := wrong_marks(room, load_results(room.course, name)):
+        raise CourseError("\n".join(["Some marks are wrong:", *wrong]))
+    first, second = sorted(seat.student.name for seat in room.copies)
+    print(f"\nAll {size} results are the ones that the students were built to get.")
+    print(f"The planted copies are {first} and {second}.")
+    print(f"Open the report: {room.course.grades(name) / 'report.html'}")
+    return room
+
+
+def _emptied(folder: Path) -> Path:
+    if (folder / MARKER).exists():
+        shutil.rmtree(folder)
+    elif folder.exists() and any(folder.iterdir()):
+        raise CourseError(f"{folder} holds files that the demo did not make. Move them away.")
+    folder.mkdir(exist_ok=True)
+    (folder / MARKER).write_text("Everyone here is simulated. `make demo` replaces this folder.\n")
+    return folder
+
+
+def _command(*words: str) -> None:
+    print(f"\ndemo$ classlib {shlex.join(words)}", flush=True)
+    if cli.main(words):
+        raise CourseError(f"`classlib {words[0]}` did not finish.")
+
+
+if __name__ == "__main__":
+    try:
+        run_demo(Path.cwd())
+    except CourseError as error:
+        sys.exit(f"demo: {error}")

@@ -1,0 +1,145 @@
+"""Write the sheet of marks and the zip of feedback that Canvas or Moodle takes back."""
+
+import csv
+import io
+import shutil
+import zipfile
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from classlib.errors import CourseError
+from classlib.grading.course import Course
+from classlib.grading.current import load_results
+from classlib.grading.feedback import Feedback
+from classlib.grading.files import write_whole
+from classlib.grading.lms.canvas import canvas_upload
+from classlib.grading.lms.classlist import ClassList, class_list
+from classlib.grading.lms.intake import take_in
+from classlib.grading.lms.ledger import remembered_roster
+from classlib.grading.lms.moodle import moodle_upload
+from classlib.grading.lms.recognise import FEEDBACK_COMMENT
+from classlib.grading.lms.returns import canvas_files, moodle_files
+from classlib.grading.lms.roster import Roster, read_roster
+from classlib.grading.lms.upload import Upload, points
+from classlib.grading.record.books import locked
+from classlib.grading.report import write_report
+from classlib.grading.results import ClassResults, Status
+
+BY_HAND = "send_by_hand"
+_NEEDED = {
+    "canvas": "Canvas's gradebook (Grades, Export)",
+    "moodle": "Moodle's worksheet (Download grading worksheet)",
+}
+_NEXT = {
+    "canvas": ("Grades, Import", "Re-Upload Submissions"),
+    "moodle": ("Upload grading worksheet", "Upload multiple feedback files in a zip"),
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    to: str
+    results: ClassResults
+    upload: Upload
+    sheet: Path
+    feedback: Path
+    by_hand: list[Path]
+    unplaced: tuple[str, ...]
+
+    def lines(self, root: Path) -> list[str]:
+        upload, most = self.upload, self.results.max_score
+        lines = [
+            f"{len(upload.sent)} of {len(self.results.students)} marks go to the column "
+            f"{upload.column}, scaled by {upload.out_of / most:.4g} "
+            f"({points(most)} points here, {points(upload.out_of)} in {self.to.title()})."
+        ]
+        left_out = defaultdict(list)
+        for one in upload.left_out:
+            student = one.student
+            cause = f": {student.notes[0]}" if student.status is Status.NEEDS_ATTENTION else ""
+            left_out[one.reason].append(f"  {student.id} {student.name}".rstrip() + cause)
+        for reason, students in left_out.items():
+            lines += [f"Left out ({len(students)}), {reason}:", *students]
+        lines += [
+            f"{s.student.id} has a mark set by staff and no feedback."
+            for s in upload.sent
+            if not s.student.marks
+        ]
+        lines += [
+            f"Not handed in through Canvas, so send by hand: {p.relative_to(root)}"
+            for p in self.by_hand
+        ]
+        for path, where in zip((self.sheet, self.feedback), _NEXT[self.to], strict=True):
+            lines.append(f"Upload {path.relative_to(root)} in {self.to.title()}: {where}.")
+        return [*self.unplaced, *lines]
+
+
+def export(
+    course: Course, name: str, to: str, roster: Path | None = None, column: str | None = None
+) -> Export:
+    """Export the current marks. `roster` is a fresh one, which is then remembered."""
+    with locked(course, name):
+        return _export(course, name, to, roster, column)
+
+
+def _export(course: Course, name: str, to: str, roster: Path | None, column: str | None) -> Export:
+    grades = course.grades(name)
+    listed = _roster_for(to, roster, grades)
+    if roster:
+        take_in(course, name, None, roster)
+    results = load_results(course, name)
+    if not results.max_score:
+        raise CourseError(f"{name} carries no points, so there are no marks to export.")
+    people = class_list(course, name)
+    if to == "canvas":
+        upload = canvas_upload(results, people.register, listed, column)
+    else:
+        upload = moodle_upload(results, people.register, listed)
+
+    sheet, feedback = grades / f"{to}.csv", grades / f"{to}_feedback.zip"
+    # A run that stops half-way must not leave last time's marks beside this time's feedback.
+    sheet.unlink(missing_ok=True)
+    by_hand = _write_feedback(course, results, people, upload, to, feedback)
+    _write_sheet(upload.rows, sheet)
+    write_report(course, results)
+    return Export(to, results, upload, sheet, feedback, by_hand, people.unplaced)
+
+
+def _roster_for(to: str, fresh: Path | None, grades: Path) -> Roster:
+    roster = read_roster(fresh) if fresh else remembered_roster(grades)
+    if roster is None or roster.kind != to:
+        found = f"{roster.path} is not one" if roster else "none has been given"
+        raise CourseError(f"The export needs {_NEEDED[to]}, and {found}. Add --roster FILE.")
+    return roster
+
+
+def _write_sheet(rows: list[list[str]], path: Path) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    write_whole(path, text.getvalue())
+
+
+def _write_feedback(
+    course: Course, results: ClassResults, people: ClassList, upload: Upload, to: str, path: Path
+) -> list[Path]:
+    """Returns the pages that the LMS has no way to hand back."""
+    name, feedback = results.assignment, Feedback(course, results)
+    shutil.rmtree(path.parent / BY_HAND, ignore_errors=True)
+    by_hand = []
+    draft = path.with_name(f".{path.name}")
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.comment = FEEDBACK_COMMENT
+        for sent in (sent for sent in upload.sent if sent.student.marks):
+            student, entry = sent.student, people.entry(sent.student.id)
+            if to == "canvas":
+                files = canvas_files(sent, entry, course.submitted(name, student.id), feedback)
+            else:
+                files = moodle_files(sent, entry, name, feedback)
+            for file, content in files.items():
+                archive.writestr(file, content)
+            if not files:
+                by_hand.append(path.parent / BY_HAND / f"{student.id}.html")
+                write_whole(by_hand[-1], feedback.html(student))
+    draft.replace(path)
+    return by_hand

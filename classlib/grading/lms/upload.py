@@ -1,0 +1,66 @@
+"""What Canvas's and Moodle's uploads have in common: who goes out, and with which mark."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from classlib.grading.lms.register import Register
+from classlib.grading.lms.roster import Person
+from classlib.grading.results import ClassResults, Status, StudentResult
+
+_NOT_FINAL = {
+    Status.NEEDS_MARKING: "a written answer waits in Formgrader",
+    Status.NEEDS_ATTENTION: "needs attention",
+    Status.MISSING: "nothing handed in",
+}
+
+
+@dataclass(frozen=True)
+class Sent:
+    student: StudentResult
+    person: Person
+    mark: float
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    student: StudentResult
+    reason: str
+
+
+@dataclass(frozen=True)
+class Upload:
+    """`rows` is the sheet to upload, with its header."""
+
+    rows: list[list[str]]
+    column: str
+    out_of: float
+    sent: list[Sent]
+    left_out: list[LeftOut]
+
+
+def choose(
+    results: ClassResults, register: Register, out_of: float, objection: Callable[[Person], str]
+) -> tuple[list[Sent], list[LeftOut]]:
+    """Only final scores go out, scaled to `out_of`, and only to a row that is surely theirs."""
+    sent, left_out = [], []
+    for student in results.students:
+        person = register.people.get(student.id)
+        if person and (reason := objection(person)):
+            left_out.append(LeftOut(student, reason))
+        elif student.score is None:
+            left_out.append(LeftOut(student, _NOT_FINAL[student.status]))
+        elif person is None:
+            reason = "no row of the roster is surely theirs, so enter the mark by hand"
+            left_out.append(LeftOut(student, reason))
+        else:
+            sent.append(Sent(student, person, scaled(student.score, results.max_score, out_of)))
+    return sent, left_out
+
+
+def scaled(score: float, max_score: float, out_of: float) -> float:
+    """To two decimals, which is what both systems show."""
+    return round(score * out_of / max_score, 2)
+
+
+def points(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
