@@ -8,3 +8,10 @@ c.CourseDirectory.release_directory = "exercises"
 
 # A stub that raises nothing lets Run All reach the end, and does no harm if left in place.
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE\npass"}
+
+# By itself, nbgrader's feedback (Formgrader's button too) shows the hidden tests and their output.
+c.GenerateFeedback.preprocessors = [
+    "nbgrader.preprocessors.GetGrades",
+    "classlib.grading.feedback.stock.HideTests",
+    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
+]

@@ -62,6 +62,10 @@ class Course:
     def grades(self, name: str) -> Path:
         return self.root / "grades" / name
 
+    def state(self, name: str) -> Path:
+        """Where the grader remembers what it has done."""
+        return self.grades(name) / ".state"
+
     def assignments(self) -> list[str]:
         found = self._matches(self.directory.source_directory, ".", "\0")
         return [name for name in found if any(self.source(name).glob("*.ipynb"))]

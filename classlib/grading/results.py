@@ -5,6 +5,18 @@ from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
+FIRST_COLUMNS = (
+    "student_id",
+    "name",
+    "status",
+    "auto_score",
+    "manual_score",
+    "late_penalty",
+    "score",
+    "max_score",
+    "notes",
+)
+
 
 class Status(StrEnum):
     GRADED = "graded"
@@ -48,6 +60,8 @@ class Mark:
     """The student's answer cells, with any cells they added for this question."""
     comment: str = ""
     """What staff wrote in Formgrader."""
+    by_hand: bool = False
+    """Whether a person entered the points."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +83,12 @@ class StudentResult:
     """The submitted file behind each graded notebook: the zip, if it came in one."""
     handed_in: datetime | None = None
     """From timestamp.txt, in UTC."""
+    repairs: tuple[str, ...] = ()
+    """Those of the notes that the student is shown too."""
+    late_note: str = ""
+    """Why there is a penalty, in words fit for the student."""
+    overridden: bool = False
+    """Whether the score comes from overrides.csv, and so need not be the sum of the marks."""
 
 
 @dataclass(frozen=True)

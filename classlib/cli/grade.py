@@ -1,0 +1,108 @@
+"""Grade an assignment: marks, feedback pages, grades.csv and the class report."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from classlib.grading.batch import Progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="the assignment, such as hw1")
+    parser.add_argument(
+        "--from",
+        dest="download",
+        type=Path,
+        metavar="PATH",
+        help="a Canvas or Moodle zip, or a folder or zip of notebooks, to add to submitted/",
+    )
+    parser.add_argument(
+        "--roster",
+        type=Path,
+        metavar="CSV",
+        help="a Canvas gradebook, a Moodle worksheet, or a list of ids and names",
+    )
+    parser.add_argument(
+        "--student", metavar="ID", help="grade only this student, even if nothing has changed"
+    )
+    parser.add_argument(
+        "--jobs", type=_count, metavar="N", help="submissions at a time (default: one per core)"
+    )
+    parser.add_argument(
+        "--unconfined",
+        action="store_true",
+        help="let students' code use your files and network (where it cannot be confined)",
+    )
+    parser.add_argument(
+        "--no-self-test",
+        dest="self_test",
+        action="store_false",
+        help="grade even if the solution fails its own tests",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from classlib.grading.batch import grade_class
+    from classlib.grading.course import Course
+    from classlib.grading.lms.intake import take_in
+    from classlib.grading.record.books import locked
+    from classlib.grading.report import write_report
+    from classlib.grading.summary import summary
+
+    course = Course.load()
+    with locked(course, args.name):
+        intake = take_in(course, args.name, args.download, args.roster, student=args.student)
+        _print(intake.lines())
+        only = [args.student] if args.student else None
+        if args.student and args.download:
+            only = [*intake.new, *intake.replaced, *intake.unchanged]
+        with _progress(args.name) as progress:
+            graded = grade_class(
+                course,
+                args.name,
+                only=only,
+                jobs=args.jobs,
+                confined=not args.unconfined,
+                self_test=args.self_test,
+                progress=progress,
+            )
+        report = write_report(course, graded.results)
+    _print(summary(course, graded, report))
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _print(lines: Iterable[str]) -> None:
+    """Students choose their files' names, which must not be able to steer the terminal."""
+    for line in lines:
+        print("".join(letter if letter.isprintable() else "?" for letter in line), flush=True)
+
+
+@contextmanager
+def _progress(name: str) -> Iterator[Progress]:
+    """A bar on a terminal, and a line for each tenth anywhere else."""
+    if not sys.stderr.isatty():
+
+        def tenths(done: int, total: int) -> None:
+            if done * 10 // total != (done - 1) * 10 // total:
+                print(f"Grading {name}: {done}/{total}", file=sys.stderr, flush=True)
+
+        yield tenths
+        return
+    from rich import console, progress
+
+    columns = (*progress.Progress.get_default_columns()[:2], progress.MofNCompleteColumn())
+    screen = console.Console(stderr=True)
+    with progress.Progress(*columns, console=screen, transient=True) as bar:
+        task = bar.add_task(f"Grading {name}", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

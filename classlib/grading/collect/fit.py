@@ -1,0 +1,46 @@
+"""Whether a notebook is a copy of one of the assignment's, going by what is in it."""
+
+from classlib.grading import code
+from classlib.grading.collect.reading import Notebook
+from classlib.grading.source.model import Assignment, Template
+
+
+def likeness(notebook: Notebook, template: Template) -> float:
+    """The share of the template's lines that the notebook has."""
+    given = _given_lines(template)
+    return len(given & _lines(notebook)) / len(given) if given else 1
+
+
+def fits(notebook: Notebook, template: Template, assignment: Assignment) -> bool:
+    if better_home(notebook, template, assignment):
+        return False
+    share = likeness(notebook, template)
+    ids = template.by_grade_id.keys()
+    if 2 * len(ids & {cell.grade_id for cell in notebook.cells}) < max(len(ids), 1):
+        return share >= 0.4
+    # Ids such as `q1` recur between courses, so they count only with some other evidence.
+    names = frozenset().union(*(block.names for block in template.blocks))
+    return share >= 0.2 or any(code.binds(cell.text) & names for cell in notebook.cells)
+
+
+def better_home(notebook: Notebook, template: Template, assignment: Assignment) -> str:
+    """Another notebook of the course that this one is more like, on the lines where they differ."""
+    present, given = _lines(notebook), _given_lines(template)
+    own_name = f"{assignment.name}/{template.name}.ipynb"
+    ours = given | assignment.others.get(own_name, frozenset())
+    evidence = {}
+    for name, theirs in assignment.others.items():
+        only_ours = given - theirs
+        for_us, for_them = len(present & only_ours), len(present & (theirs - ours))
+        if name != own_name and 2 * for_us < len(only_ours) and for_them > for_us:
+            evidence[name] = for_them
+    return max(evidence, key=evidence.__getitem__, default="")
+
+
+def _lines(notebook: Notebook) -> set[str]:
+    return {line for cell in notebook.cells for line in code.lines(cell.text)}
+
+
+def _given_lines(template: Template) -> set[str]:
+    """Without the stubs, which every assignment has and every student replaces."""
+    return {line for slot in template.slots for line in slot.lines if line in slot.solution}

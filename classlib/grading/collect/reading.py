@@ -1,0 +1,128 @@
+"""Read a file as a notebook, trusting nothing about it."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from classlib.grading.run.limits import MB
+
+MOST_BYTES = 50 * MB
+MOST_CELLS = 2000
+
+
+class Unreadable(Exception):
+    """Completes a sentence that starts with the file's name."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    text: str
+    id: str
+    metadata: dict[str, Any]
+    attachments: dict[str, Any]
+    outputs: list[Any]
+
+    @property
+    def nbgrader(self) -> dict[str, Any]:
+        return _of_type(dict, self.metadata.get("nbgrader"))
+
+    @property
+    def grade_id(self) -> str:
+        return _of_type(str, self.nbgrader.get("grade_id"))
+
+    @property
+    def tags(self) -> list[Any]:
+        return _of_type(list, self.metadata.get("tags"))
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: tuple[Cell, ...]
+    document: dict[str, Any]
+    """All of the file, as JSON."""
+    quirks: tuple[str, ...]
+
+    @property
+    def kernel(self) -> str:
+        metadata = _of_type(dict, self.document.get("metadata"))
+        return _of_type(str, _of_type(dict, metadata.get("kernelspec")).get("name"))
+
+
+def read_notebook(path: Path) -> Notebook:
+    if (size := path.stat().st_size) > MOST_BYTES:
+        raise Unreadable(f"is {size // MB} MB, past the size limit of {MOST_BYTES // MB} MB")
+    data = path.read_bytes()
+    document = _document(data)
+    if len(document["cells"]) > MOST_CELLS:
+        raise Unreadable(f"has more than {MOST_CELLS} cells, which is the limit")
+    cells = tuple(map(_cell, document["cells"]))
+    if _has_conflict("\n".join(cell.text for cell in cells)):
+        raise Unreadable("has git conflict markers in its cells")
+    quirks = {
+        "a byte-order mark": data.startswith(b"\xef\xbb\xbf"),
+        "Windows line endings": b"\r\n" in data
+        or any("\r\n" in text_of(cell["source"]) for cell in document["cells"]),
+    }
+    return Notebook(cells, document, tuple(quirk for quirk in quirks if quirks[quirk]))
+
+
+def text_of(value: Any) -> str:
+    """A notebook stores text whole or as a list of lines. Half a surrogate pair becomes `?`."""
+    parts = value if isinstance(value, list) else [value]
+    return (
+        "".join(part for part in parts if isinstance(part, str)).encode(errors="replace").decode()
+    )
+
+
+def _document(data: bytes) -> dict[str, Any]:
+    if not data.strip():
+        raise Unreadable("is empty")
+    if data.startswith((b"%PDF", b"PK\3\4")):
+        raise Unreadable(f"is a {'PDF' if data.startswith(b'%') else 'zip'}, not a notebook")
+    try:
+        text = data.decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise Unreadable("is not UTF-8 text") from None
+    try:
+        document = json.loads(text)
+        if "worksheets" in document:
+            document = nbformat.reads(text, as_version=4)
+        if all(isinstance(cell["source"], str | list) for cell in document["cells"]):
+            return {**document, "cells": list(document["cells"])}
+    except RecursionError:
+        raise Unreadable("is nested too deeply to be a notebook") from None
+    except json.JSONDecodeError as error:
+        if _has_conflict(text):
+            raise Unreadable("has git conflict markers") from None
+        if text.startswith("{"):
+            raise Unreadable(f"is cut off or damaged at line {error.lineno}") from None
+        kind = "an HTML page" if text.startswith("<") else "plain text or a Python script"
+        raise Unreadable(f"is {kind}, not a notebook") from None
+    except Exception:  # JSON of any other shape
+        pass
+    raise Unreadable("is not a notebook")
+
+
+def _has_conflict(text: str) -> bool:
+    starts, ends = (re.search(rf"(?m)^(.{{0,30}}[`>])?{sign}{{7}} ", text) for sign in "<>")
+    return bool(starts and ends)
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    return Cell(
+        "code" if cell.get("cell_type") == "code" else "markdown",
+        re.sub(r"\r\n?", "\n", text_of(cell["source"])),
+        _of_type(str, cell.get("id")),
+        _of_type(dict, cell.get("metadata")),
+        _of_type(dict, cell.get("attachments")),
+        _of_type(list, cell.get("outputs")),
+    )
+
+
+def _of_type(kind: type, value: Any) -> Any:
+    return value if isinstance(value, kind) else kind()

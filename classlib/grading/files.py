@@ -1,0 +1,108 @@
+"""Moving files about, where a student may have chosen their names and kinds."""
+
+import hashlib
+import os
+import shutil
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fnmatch import fnmatch
+from pathlib import Path
+
+DEEPEST = 20
+
+
+def regular_files(
+    folder: Path, ignore: tuple[str, ...] = (), links: bool = False
+) -> dict[Path, Path]:
+    """Each ordinary file by its relative path. Pipes, devices and as a rule links are left out."""
+
+    def walk(place: Path, depth: int) -> Iterator[Path]:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(place) as entries:
+            for entry in sorted(entries, key=lambda entry: entry.name):
+                if any(fnmatch(entry.name, pattern) for pattern in ignore):
+                    continue
+                if entry.is_file(follow_symlinks=links):
+                    yield Path(entry)
+                elif entry.is_dir(follow_symlinks=links) and depth < DEEPEST:
+                    yield from walk(Path(entry), depth + 1)
+
+    return {path.relative_to(folder): path for path in walk(folder, 0)}
+
+
+def place_files(files: Mapping[Path, Path], folder: Path) -> None:
+    """Copy each file to its relative path in `folder`, in place of whatever is in the way."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for relative, source in files.items():
+        for parent in relative.parents:
+            if (folder / parent).is_file():
+                (folder / parent).unlink()
+        target = folder / relative
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if target.is_dir():
+            remove_tree(target)
+        shutil.copyfile(source, target)
+        if os.access(source, os.X_OK):
+            target.chmod(0o755)
+
+
+def copy_files(source: Path, target: Path, most_bytes: float = float("inf")) -> None:
+    """Copy the ordinary files that can be read, as far as they fit in `most_bytes`."""
+    chosen = {}
+    with suppress(PermissionError):
+        files = {} if source.is_symlink() else regular_files(source)
+        for relative, path in files.items():
+            if (size := path.stat().st_size) <= most_bytes and os.access(path, os.R_OK):
+                most_bytes -= size
+                chosen[relative] = path
+    place_files(chosen, target)
+
+
+def remove_tree(folder: Path) -> None:
+    """Remove a folder, even one that was made unreadable or too deep for recursion."""
+    waiting = [folder] if folder.is_dir() else []
+    hoisted = 0
+    while waiting:
+        place = waiting.pop()
+        with suppress(OSError):
+            place.chmod(stat.S_IRWXU)
+            for entry in list(os.scandir(place)):
+                if not entry.is_dir(follow_symlinks=False):
+                    Path(entry).unlink()
+                    continue
+                hoisted += 1
+                Path(entry).chmod(stat.S_IRWXU)
+                waiting.append(Path(entry).rename(folder / f".removing-{os.getpid()}-{hoisted}"))
+            if place != folder:
+                place.rmdir()
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a crash or a full disk leaves no half of it."""
+    data = text.encode("utf-8", errors="replace")
+    with suppress(OSError):
+        if path.stat().st_size == len(data) and path.read_bytes() == data:
+            return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def digest_files(files: Mapping[Path, Path]) -> str:
+    """A hash of the files' names and contents."""
+    whole = hashlib.sha256()
+    for relative, path in sorted(files.items()):
+        with path.open("rb") as stream:
+            whole.update(bytes(relative) + b"\0" + hashlib.file_digest(stream, "sha256").digest())
+    return whole.hexdigest()
+
+
+def digest(*parts: object) -> str:
+    """A hash of values whose `repr` says all about them."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()

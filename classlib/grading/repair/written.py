@@ -1,0 +1,63 @@
+"""Gather each written answer into its cell, so that the marker sees all of it there."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import takewhile
+
+from classlib.grading import code
+from classlib.grading.repair.pieces import Notes, Piece
+from classlib.grading.source.model import Role, Slot, Template
+
+
+def gather_written(pieces: list[Piece], template: Template, notes: Notes) -> list[Piece]:
+    for slot in template.slots:
+        if slot.role is Role.ANSWER and not slot.is_code:
+            pieces = _gather(pieces, slot, notes)
+    return pieces
+
+
+def may_be_elsewhere(pieces: list[Piece], slot: Slot, damaged: bool) -> bool:
+    """Whether an answer cell that looks untouched might have its answer in some other cell."""
+    position = next(index for index, piece in enumerate(pieces) if piece.slot is slot)
+    if pieces[position].restored:
+        return True
+    beside = [*_unlabelled(reversed(pieces[:position])), *_unlabelled(pieces[position + 1 :])]
+    if slot.is_code:
+        return any(piece.is_code for piece in beside)
+    # The prompt just above is included, since the answer may have been typed into it.
+    searched = pieces if damaged else pieces[max(position - 1, 0) :]
+    return bool(beside) or any(
+        not (piece.is_answer or piece.is_as_given or piece.foreign)
+        and (not piece.is_code or (damaged and not code.parse(piece.text)))
+        for piece in searched
+    )
+
+
+def _gather(pieces: list[Piece], slot: Slot, notes: Notes) -> list[Piece]:
+    own = [piece for piece in pieces if piece.slot is slot]
+    if not own:
+        return pieces
+    is_blank = all(piece.is_as_given or not piece.text.strip() for piece in own)
+    first, last = pieces.index(own[0]), pieces.index(own[-1])
+    beside = _unlabelled(pieces[last + 1 :])
+    if is_blank:
+        beside += _unlabelled(reversed(pieces[:first]))
+    added = [piece for piece in beside if _is_prose(piece, is_blank) and not piece.foreign]
+    parts = [piece for piece in pieces if piece in own or piece in added]
+    if len(parts) == 1:
+        return pieces
+    notes.add("A written answer was gathered into its cell from the cells around it", slot)
+    texts = dict.fromkeys(part.text for part in parts if not part.is_as_given)
+    attachments = {name: file for part in parts for name, file in part.attachments.items()}
+    whole = replace(own[0], text="\n\n".join(texts) or slot.given, attachments=attachments)
+    return [whole if p is own[0] else p for p in pieces if p is own[0] or p not in parts]
+
+
+def _unlabelled(pieces: Iterable[Piece]) -> list[Piece]:
+    return list(takewhile(lambda piece: not piece.slot, pieces))
+
+
+def _is_prose(piece: Piece, even_in_code: bool) -> bool:
+    """A new cell is a code cell unless the student changes it."""
+    does_nothing = not code.parse(piece.text) or not code.statements(piece.text)
+    return not piece.is_code or (does_nothing and (even_in_code or piece.loose))

@@ -1,0 +1,1 @@
+"""The assignment as staff wrote it, in the forms that grading needs."""

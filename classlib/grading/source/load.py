@@ -1,0 +1,138 @@
+"""Read an assignment's folder and the course's settings into an `Assignment`."""
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from nbformat import from_dict
+from nbgrader import utils
+from nbgrader.preprocessors import Execute, IgnorePattern
+
+from classlib.checks.source import is_key_cell, read_questions
+from classlib.errors import CourseError
+from classlib.grading import code
+from classlib.grading.course import Course
+from classlib.grading.files import digest, digest_files, regular_files, write_whole
+from classlib.grading.run.limits import MB, Limits
+from classlib.grading.run.settings import PACKAGE
+from classlib.grading.source.model import Assignment, Check, Role, Slot, Template
+from classlib.grading.source.stages import Stages, stages
+
+_LONGEST_TIME_LIMIT = 3600
+_CODE_THAT_MARKS = "checks datasets grading/collect grading/repair grading/run grading/score"
+
+
+def load_assignment(course: Course, name: str, remember: bool = False) -> Assignment:
+    """`remember` keeps the work of the release steps for next time: autotests need a kernel."""
+    course.require(name)
+    cache = course.state(name) / "source.json" if remember else None
+    ignore = tuple(course.directory.ignore)
+    files = regular_files(course.source(name), ignore, links=True)
+    notebooks = [files[p] for p in files if p.suffix == ".ipynb" and len(p.parts) == 1]
+    stamp = digest(digest_files(files | _shared_sources(course)), _settings(course), _environment())
+    staged = _remembered(cache, stamp) or {path.stem: stages(course, path) for path in notebooks}
+    if cache:
+        write_whole(cache, json.dumps({stamp: staged}))
+    ignored = IgnorePattern(config=course.config)
+    editable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
+    return Assignment(
+        name,
+        tuple(_template(notebook, staged[notebook]) for notebook in staged),
+        data={relative: path for relative, path in files.items() if path.suffix != ".ipynb"},
+        editable=frozenset(map(Path, editable)),
+        limits=_limits(course),
+        ignore=ignore,
+        most_bytes=course.directory.max_dir_size * 1000,
+        ignored_stderr=ignored.pattern if ignored.enabled else "",
+        others=_lines_of_every_source(course),
+        digest=stamp,
+    )
+
+
+def _template(name: str, staged: Stages) -> Template:
+    solution, full, given = (from_dict(staged[key]) for key in ("solution", "full", "given"))
+    checks = {
+        question.test_index: Check(question.probes, question.key)
+        for question in read_questions(solution.cells).values()
+    }
+    slots = tuple(
+        Slot(
+            index,
+            _role(cell),
+            cell.cell_type,
+            given=given.cells[index].source,
+            full=cell.source,
+            solution=solution.cells[index].source,
+            cell_id=cell.get("id", ""),
+            metadata=cell.metadata,
+            attachments=cell.get("attachments", {}),
+            check=checks.get(index),
+            holds_key=is_key_cell(cell),
+        )
+        for index, cell in enumerate(full.cells)
+    )
+    return Template(name, slots, {k: v for k, v in given.metadata.items() if k != "widgets"})
+
+
+def _role(cell: Any) -> Role:
+    if utils.is_solution(cell):
+        return Role.ANSWER
+    if utils.is_grade(cell) and cell.cell_type == "code":
+        return Role.TEST
+    return Role.LOCKED if utils.is_locked(cell) or utils.is_task(cell) else Role.FREE
+
+
+def _limits(course: Course) -> Limits:
+    seconds = Execute(config=course.config).timeout
+    units = {"memory_mb": MB, "disk_mb": MB, "processes": 1}
+    chosen = {}
+    for option, value in course.config.GradingLimits.items():
+        if option not in units or not isinstance(value, int) or value <= 0:
+            raise CourseError(
+                f"nbgrader_config.py sets GradingLimits.{option} = {value!r}. "
+                f"Give a whole number above 0 for any of: {', '.join(units)}."
+            )
+        chosen[option.removesuffix("_mb")] = value * units[option]
+    return Limits(seconds if seconds and seconds > 0 else _LONGEST_TIME_LIMIT, **chosen)
+
+
+def _remembered(cache: Path | None, stamp: str) -> dict[str, Stages] | None:
+    with suppress(OSError, ValueError):
+        return json.loads(cache.read_bytes()).get(stamp) if cache else None
+    return None
+
+
+def _shared_sources(course: Course) -> dict[Path, Path]:
+    """Files outside the assignment's folder that go into its notebooks."""
+    names = ["autotests.yml", *course.config.IncludeHeaderFooter.values()]
+    paths = (course.root / name for name in names if isinstance(name, str))
+    return {Path("..", path.name): path for path in paths if path.is_file()}
+
+
+def _settings(course: Course) -> str:
+    """The configuration, but for what cannot change an automatic score."""
+    unrelated = ("CourseDirectory", "Exchange", "Late", "AssignLate", "GenerateFeedback")
+    related = {k: v for k, v in course.config.items() if v and not k.startswith(unrelated)}
+    related["files"] = [course.directory.ignore, course.directory.max_dir_size]
+    return json.dumps(related, sort_keys=True, default=lambda v: getattr(v, "__name__", ""))
+
+
+def _environment() -> str:
+    libraries = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
+    installed = sorted(path.name for folder in libraries for path in folder.glob("*-info"))
+    ours = [regular_files(PACKAGE / part, ("__pycache__",)) for part in _CODE_THAT_MARKS.split()]
+    return digest(sys.version, installed, *map(digest_files, ours))
+
+
+def _lines_of_every_source(course: Course) -> dict[str, frozenset[str]]:
+    found = {}
+    for name in course.assignments():
+        for path in course.source(name).glob("*.ipynb"):
+            with suppress(ValueError, KeyError, TypeError):
+                text = "\n".join(
+                    "".join(c["source"]) for c in json.loads(path.read_bytes())["cells"]
+                )
+                found[f"{name}/{path.name}"] = frozenset(code.lines(text))
+    return found

@@ -1,0 +1,145 @@
+"""Take one student's files through collect, repair, run and score. Nothing is recorded here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from classlib.grading.collect import Unmarkable
+from classlib.grading.collect.finding import Found, find_notebooks
+from classlib.grading.files import copy_files, digest, place_files, remove_tree
+from classlib.grading.record.autograded import as_notebook
+from classlib.grading.record.outcome import Marked, Outcome
+from classlib.grading.repair.readings import Reading, Readings
+from classlib.grading.run.runner import Runner, Unrunnable
+from classlib.grading.run.steps import Ran
+from classlib.grading.score.doubts import suspicion
+from classlib.grading.score.marks import Score, is_untouched, score
+from classlib.grading.score.script import script
+from classlib.grading.score.secrecy import disclose, may_leak
+from classlib.grading.source.model import Assignment, Role, Slot
+
+
+def mark_submission(
+    folder: Path,
+    assignment: Assignment,
+    runner: Runner,
+    pick: Sequence[str] = (),
+    alone: bool = True,
+) -> Marked:
+    """Raises `RunAlone` if it is not `alone` and something ran out of time."""
+    unzipped, work = runner.folder(), runner.folder()
+    try:
+        found = find_notebooks(folder, assignment, unzipped, pick)
+        _lay_out(found, assignment, work)
+        return _Marker(assignment, runner, work, alone).mark(found)
+    except Unmarkable as problem:
+        remove_tree(work)
+        return Marked(Outcome(problem=str(problem)))
+    except Unrunnable as problem:
+        remove_tree(work)
+        return Marked(Outcome(problem=f"{problem}. Read it, and set a score in overrides.csv."))
+    finally:
+        remove_tree(unzipped)
+
+
+def _lay_out(found: Found, assignment: Assignment, work: Path) -> None:
+    theirs = {name: path for name, path in found.data.items() if name in assignment.editable}
+    place_files(found.data, work)
+    place_files(assignment.data | theirs, work)
+    # One notebook may `%run` another. These are the student's own, with no hidden test in them.
+    cells = (cell for candidate in found.chosen.values() for cell in candidate.notebook.cells)
+    if any(".ipynb" in cell.text for cell in cells if cell.kind == "code"):
+        place_files({Path(f"{t.name}.ipynb"): c.path for t, c in found.chosen.items()}, work)
+
+
+@dataclass(frozen=True)
+class _Marker:
+    assignment: Assignment
+    runner: Runner
+    work: Path
+    alone: bool
+
+    def mark(self, found: Found) -> Marked:
+        scores: dict[Slot, Score] = {}
+        versions: dict[Slot, str] = {}
+        notebooks, repairs, blank = {}, list(found.notes), []
+        for template, candidate in found.chosen.items():
+            readings = Readings(candidate.notebook.cells, template)
+            reading = readings.natural
+            ran, marks = self._mark_notebook(readings)
+            scores |= marks
+            versions |= {slot: _version(reading, slot) for slot in marks}
+            notebooks[template.name] = as_notebook(reading, ran, marks)
+            prefix = f"{template.name}: " if len(self.assignment.templates) > 1 else ""
+            repairs += [prefix + note for note in [*reading.repairs, *_stops(reading, ran)]]
+            blank += [
+                f"{template.name}/{slot.grade_id}"
+                for slot in reading.answers
+                if is_untouched(reading, slot) and marks.get(slot, _ABSENT).points is not None
+            ]
+        graded = {name: slot for name, (_, slot) in self.assignment.graded.items()}
+        outcome = Outcome(
+            scores={name: scores.get(slot, _ABSENT) for name, slot in graded.items()},
+            versions={name: versions.get(slot, "") for name, slot in graded.items()},
+            repairs=repairs,
+            blank=blank,
+            files={t.name: candidate.name.as_posix() for t, candidate in found.chosen.items()},
+        )
+        return Marked(outcome, notebooks, self.work)
+
+    def _mark_notebook(self, readings: Readings) -> tuple[list[Ran], dict[Slot, Score]]:
+        """Any further run starts from the files as they were before the first."""
+        reading, before = readings.natural, self.runner.folder()
+        try:
+            copy_files(self.work, before)
+            ran = self.runner.run(script(reading), self.work, alone=self.alone, keep=True)
+            if may_leak(reading, ran):
+                ran = disclose(reading, ran, self._run(reading, before, hidden=False))
+            scores = score(reading, ran, self.assignment.ignored_stderr)
+            return ran, scores | self._doubts(readings, ran, scores, before)
+        finally:
+            remove_tree(before)
+
+    def _doubts(
+        self, readings: Readings, ran: list[Ran], scores: dict[Slot, Score], folder: Path
+    ) -> dict[Slot, Score]:
+        """The questions that lost points which the student may have earned."""
+        lost = {
+            slot: found.points
+            for slot, found in scores.items()
+            if slot.role is Role.TEST and found.points is not None and found.points < slot.points
+        }
+        if not lost:
+            return {}
+        if reason := suspicion(readings.natural, ran):
+            return {slot: replace(scores[slot], points=None, doubt=reason) for slot in lost}
+        doubted: dict[Slot, Score] = {}
+        for difference, other in readings.others():
+            theirs = score(other, self._run(other, folder), self.assignment.ignored_stderr)
+            for slot, points in lost.items():
+                if (more := theirs[slot].points or 0) > points:
+                    doubt = f"it earns {points:g} as it stands, but {more:g} if {difference}"
+                    doubted.setdefault(slot, replace(scores[slot], points=None, doubt=doubt))
+        return doubted
+
+    def _run(self, reading: Reading, folder: Path, hidden: bool = True) -> list[Ran]:
+        return self.runner.run(script(reading, hidden), folder, alone=self.alone)
+
+
+_ABSENT = Score(0, "not attempted", "This notebook was not handed in.")
+
+
+def _version(reading: Reading, slot: Slot) -> str:
+    """Changes when a person's mark for the cell may no longer hold. A task covers all work."""
+    answers = reading.template.answers_for(slot)
+    everything = [p.text for p in reading.pieces if not (p.is_staffs or p.is_as_given)]
+    return digest([reading.answers[a].strip() for a in answers] if answers else everything)
+
+
+def _stops(reading: Reading, ran: list[Ran]) -> list[str]:
+    return [
+        f"{f'The cell {piece.slot.label}' if piece.slot else 'An added cell'} {cell.stop}, "
+        "and grading went on without it."
+        for piece, cell in zip(reading.pieces, ran, strict=True)
+        if cell.stop
+    ]
