@@ -122,7 +122,7 @@ def _table(counts: Spec, now: str, labels: Binary) -> Spec:
             centre: Spec = {
                 "x": left + side / 2,
                 "pixels": True,
-                "color": "white" if column else "black",
+                "color": "white" if column and not code else "black",
             }
             count = say((f"datum.{cell}", ",d"))
             layers += [

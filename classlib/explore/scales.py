@@ -86,7 +86,8 @@ def three_scales(
         ]
         if not panels:
             layers.append(headline(move, line=2))
-        panels.append(panel(212, 230, across, Axis("", bottom, top), layers))
+        up = Axis("", bottom, top, {"format": "~s"} if top >= 2000 else {})
+        panels.append(panel(212, 230, across, up, layers))
     return assemble(
         f"Log-odds, odds and probability against {name}, with one step marked on each. Wherever "
         "the step starts, it adds the same amount to the log-odds and multiplies the odds by the "

@@ -38,7 +38,8 @@ def plot_boundary(
 ) -> Axes:
     """Shade the plane by the class that a model predicts, and plot the data on top.
 
-    Beyond 2,000 rows a sample is drawn, and the plot says so.
+    Beyond 2,000 rows a sample is drawn, and the plot says so. A predictor with five values or
+    fewer is jittered.
 
     Parameters
     ----------
@@ -95,6 +96,7 @@ def plot_boundary(
     across, up = names or ("$x_1$", "$x_2$")
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     ax.set(xlabel=across if xlabel is None else xlabel, ylabel=up if ylabel is None else ylabel)
+    ax.locator_params(nbins=5)
     if legend:
         add_legend(ax, beside=own_figure, title=labels.name, markerscale=1.4)
     return ax

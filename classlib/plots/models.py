@@ -131,7 +131,7 @@ def _one_is_positive(y: Binary, model: Any = None) -> bool:
     response = np.asarray(getattr(model, "endog", []))
     if np.array_equal(response, y.is_positive) or np.array_equal(response, ~y.is_positive):
         return bool(response[0] == y.is_positive[0])
-    coded = text_response(model) or [0, 1]
+    coded: list[Any] = text_response(model) or [0, 1]
     places = match_classes(coded, y.classes)
     if places is None:
         raise ValueError(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from contourpy import contour_generator
-from matplotlib.patches import PathPatch
+from matplotlib.patches import Patch, PathPatch, Rectangle
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
@@ -44,15 +44,18 @@ def trace_regions(
     return grid
 
 
-def outlines(grid: Codes, low: Floats, high: Floats) -> Iterator[tuple[int, PathPatch]]:
-    """Each class in `grid` with the shape of its region, which overhangs the grid's edges."""
+def outlines(grid: Codes, low: Floats, high: Floats) -> Iterator[tuple[int, Patch]]:
+    """Each class in `grid` with a shape to paint, in order. Shapes overhang the grid's edges."""
     overhang = 0.05 * (high - low)
     x, y = (
         np.r_[low[i] - overhang[i], np.linspace(low[i], high[i], len(grid)), high[i] + overhang[i]]
         for i in range(2)
     )
     padded = np.pad(grid.T, 1, mode="edge")
-    for code in np.flatnonzero(np.bincount(grid.ravel())):
+    first, *others = np.flatnonzero(np.bincount(grid.ravel()))
+    # The others cover all that is not the first's, so it needs no tracing.
+    yield int(first), Rectangle((x[0], y[0]), np.ptp(x), np.ptp(y))
+    for code in others:
         tracer = contour_generator(x, y, padded == code, fill_type="ChunkCombinedCode")
         (vertices,), (moves,) = tracer.filled(0.5, 1.5)  # type: ignore[misc]
         yield int(code), PathPatch(Path(vertices, moves))  # type: ignore[arg-type]

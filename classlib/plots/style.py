@@ -65,8 +65,7 @@ def use_style() -> None:
         import matplotlib.pyplot as plt
 
         # The inline backend installs its own formatter as it starts, so it must start first.
-        plt.install_repl_displayhook()
-        plt.draw_if_interactive()
+        plt.switch_backend(mpl.get_backend())
         shell.display_formatter.formatters["image/png"].for_type(plt.Figure, _inline_png)
     mpl.rcParams.update(_SETTINGS)
     mpl.rcParams["axes.prop_cycle"] = cycler(color=CLASS_COLOURS)

@@ -10,6 +10,8 @@ from sklearn.datasets import make_moons
 from classlib import explore, load_heart
 from tests.browsing import jupyter_lab
 
+KERNEL = {"name": "python3", "display_name": "Python 3"}
+
 # Text that is cut off by the chart's edge, too small for a slide, pale, or not a number.
 FAULTY_TEXT = """chart => {
   const box = chart.getBoundingClientRect();
@@ -49,9 +51,8 @@ def saved_notebook(tmp_path, monkeypatch):
         data, metadata = slider._repr_mimebundle_(exclude=["image/png"])
         output = nbformat.v4.new_output("display_data", data, metadata=metadata)
         cells.append(nbformat.v4.new_code_cell(outputs=[output]))
-    notebook = nbformat.v4.new_notebook(cells=cells)
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     nbformat.write(notebook, tmp_path / "sliders.ipynb")
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
     NotebookNotary(data_dir=str(tmp_path)).sign(notebook)
 
     settings = {
@@ -68,9 +69,12 @@ def saved_notebook(tmp_path, monkeypatch):
 
 def test_every_control_moves_its_figure_with_the_server_gone(saved_notebook, tmp_path, page):
     page.set_viewport_size({"width": 1280, "height": 5000})
-    with jupyter_lab(tmp_path) as url:
+    command = ("jupyter", "lab", f"--NotebookNotary.data_dir={tmp_path}")
+    with jupyter_lab(tmp_path, command) as url:
         page.goto(url(saved_notebook))
         page.wait_for_function("document.querySelectorAll('.vega-bindings').length == 9")
+        page.get_by_role("slider", name="neighbours k").press("Shift+ArrowRight")
+        page.get_by_text("of the 11 nearest").wait_for()
         page.context.set_offline(True)
     # Lab may cover the page to say that it has lost the server.
     page.add_style_tag(content=".jp-Dialog { display: none }")
