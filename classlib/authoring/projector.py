@@ -2,6 +2,10 @@
 
 The style travels in the notebook's own metadata, where jupyterlab-fonts (which jupyterlab-deck
 installs) reads it. So it needs no setting, and applies only while that notebook is presented.
+
+Keys cannot travel that way, and jupyterlab-deck's own miss the focused cell, so `classlib lab`
+supplies them: see presenting.json under workspace/jupyter. There, one press goes forward once for
+each cell already on show, and `show-cell-outputs` serves only to focus the cell reached.
 """
 
 import re
@@ -9,7 +13,9 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-Cell = Notebook = dict[str, Any]
+from classlib.authoring.stamps import Notebook
+
+Cell = dict[str, Any]
 
 # jupyterlab-deck never shows a cell typed "-", and jumps over one subslide after another.
 SAME_AS = {"-": "", "subslide": "slide"}

@@ -86,6 +86,9 @@ def read_lecture(path: Path) -> Lecture:
     title = heading(cells[0], "#") if cells else None
     if not title:
         raise CourseError(f"{path} has no title. Begin its first cell with a line '# Title'.")
+    # Pages show the lecture's number apart from its title.
+    title = re.sub(r"^\d+\. ", "", title)
+    cells[0].source = re.sub(r"^# +\d+\. ", "# ", cells[0].source, count=1, flags=re.MULTILINE)
     code = [cell for cell in cells if cell.cell_type == "code"]
     if code and not any(cell.outputs for cell in code):
         raise CourseError(f"{path} has no saved outputs. Run `classlib build {path}` first.")

@@ -80,7 +80,7 @@ def _picture(kind: str, saved: str, metadata: dict, alt: str) -> Markup:
         width, height = Image.open(BytesIO(content)).size
     scale = metadata.get("width", width) / width
     return Markup(
-        '<figure class="picture" style="--width:{0}px;--height:{1}px">'
+        '<figure class="picture" style="--width:{0};--height:{1}px">'
         '<img width="{0}" height="{1}" alt="{2}" src="{3}"></figure>'
     ).format(
         round(width * scale),

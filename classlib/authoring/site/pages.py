@@ -12,7 +12,7 @@ from PIL import Image
 from classlib.authoring.projector import slide_type
 from classlib.authoring.site import assets
 from classlib.authoring.site.assignments import Assignment, archive
-from classlib.authoring.site.cells import render_cells
+from classlib.authoring.site.cells import Rendered, render_cells
 from classlib.authoring.site.outline import Lecture
 from classlib.authoring.site.outputs import data_uri
 from classlib.authoring.site.prose import anchor, line_html
@@ -28,7 +28,7 @@ def site_files(
     downloads = {name: data for each in assignments for name, data in each.files.items()}
     published = {name: name for name in downloads} | {"start.ipynb": "index.html"}
     published |= {f"lectures/{each.path.name}": f"lectures/{each.name}.html" for each in lectures}
-    rendered = {}
+    rendered: dict[int, Rendered] = {}
     for lecture in lectures:
         rendered |= render_cells(lecture, published, warnings)
     formulas = (found for cell in rendered.values() for found in FORMULA.findall(cell.body))

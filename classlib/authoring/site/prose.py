@@ -39,8 +39,13 @@ def python_html(source: str) -> Markup:
 
 MARKDOWN = MarkdownIt(
     "commonmark",
-    {"highlight": lambda code, language, _: str(python_html(code)) if language == "python" else ""},
-).enable(["table", "strikethrough"])
+    {
+        "highlight": lambda code, language, _: (
+            str(python_html(code)) if language == "python" else ""
+        ),
+        "typographer": True,
+    },
+).enable(["table", "strikethrough", "smartquotes"])
 MATHS = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
@@ -49,8 +54,10 @@ def anchor(heading: str) -> str:
 
     >>> anchor("Choosing *k* by `cross_val_score`")
     'Choosing-k-by-cross_val_score'
+    >>> anchor("Bayes' theorem")
+    "Bayes'-theorem"
     """
-    return Markup(MARKDOWN.renderInline(heading)).striptags().replace(" ", "-")
+    return _heading_id(MARKDOWN.renderInline(heading))
 
 
 def prose_html(source: str, relink: Relink = lambda attribute, value: value) -> Markup:
@@ -65,8 +72,7 @@ def prose_html(source: str, relink: Relink = lambda attribute, value: value) -> 
 
     def name_heading(match: re.Match[str]) -> str:
         text = PLACEHOLDER.sub(lambda found: escape(formulas[int(found[1])][0]), match[2])
-        name = Markup(text).striptags().replace(" ", "-")
-        return f'<{match[1]} id="{escape(name)}">{match[2]}</{match[1]}>'
+        return f'<{match[1]} id="{escape(_heading_id(text))}">{match[2]}</{match[1]}>'
 
     def publish_attribute(tag: str, attribute: str, value: str) -> str | None:
         value = PLACEHOLDER.sub(lambda found: formulas[int(found[1])][0], value)
@@ -85,6 +91,10 @@ def prose_html(source: str, relink: Relink = lambda attribute, value: value) -> 
 def line_html(source: str) -> Markup:
     """One line of Markdown, such as a title, with no paragraph round it."""
     return Markup(prose_html(f"# {source}").partition(">")[2].rpartition("<")[0])
+
+
+def _heading_id(html: str) -> str:
+    return Markup(html).striptags().translate(str.maketrans(" ‘’“”", "-''\"\""))
 
 
 def _mathml(formula: re.Match[str]) -> str:

@@ -24,7 +24,7 @@ def save(path, *cells):
 
 
 def lecture(course, *cells, name="01_first"):
-    return save(course / "lectures" / f"{name}.ipynb", text("# A lecture", "slide"), *cells)
+    return save(course / "lectures" / f"{name}.ipynb", text("# 1. A lecture", "slide"), *cells)
 
 
 LECTURES = [

@@ -77,12 +77,12 @@ def test_the_timetable_adds_up_the_notes_and_leaves_out_reading():
         "Day 2 7 of 75 minutes",
     ]
     assert words(first.select("tbody tr")) == [
-        "A lecture 10.5",
+        "1. A lecture 10.5",
         "0 Opening 2",
         "2 Taught 4.5",
         "Read Reading",
         "6.5 Last 4",
-        "A lecture 5",
+        "4. A lecture 5",
         "10.5 Opening 5",
     ]
 

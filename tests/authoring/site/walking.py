@@ -3,6 +3,7 @@
 from pathlib import Path
 
 FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
+FAULTS_IN_LAB = Path(__file__).with_name("faults_in_lab.js").read_text(encoding="utf-8")
 DRAWN = "[...document.querySelectorAll('.slider')].every(each => each.querySelector('input'))"
 
 
@@ -43,3 +44,26 @@ def move_slider(page, figure):
     page.wait_for_function(
         "([svg, was]) => svg.innerHTML != was", arg=[chart.element_handle(), before]
     )
+
+
+def present_in_lab(page, url):
+    """Open a lecture, run it all and start the deck, as docs/presenting.md says."""
+    page.goto(url)
+    page.get_by_text("| Idle").wait_for()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_text("Run All Cells", exact=True).click()
+    page.locator(".vega-embed input").first.wait_for(state="attached")
+    page.wait_for_function("!document.querySelector('.jp-Notebook').textContent.includes('[*]:')")
+    page.locator(".jp-Notebook h1").click()
+    page.get_by_title("Toggle Deck").click()
+    page.locator(".jp-Deck .jp-deck-mod-visible h1").wait_for()
+
+
+def walk_in_lab(page):
+    """Yields the cells and faults of each finished slide. Every press must show something new."""
+    before = None
+    while (now := page.evaluate(FAULTS_IN_LAB))["indexes"] != before:
+        before = now["indexes"]
+        if not now["unfinished"]:
+            yield now["indexes"], now["faults"]
+        page.keyboard.press("ArrowRight")

@@ -1,8 +1,33 @@
-const answers = [...document.querySelectorAll(".slide-body details")];
-
 // An answer is a step of its slide, so a clicker opens it and the speaker view stays in step.
-for (const answer of answers) answer.classList.add("fragment", "custom");
+for (const answer of document.querySelectorAll(".slide-body details")) answer.classList.add("fragment", "custom");
 const unfold = (event, open) => event.fragments.forEach((step) => step.matches("details") && (step.open = open));
+
+// Returns a function that folds them again.
+function unfoldAll(within) {
+  const folded = within.querySelectorAll("details:not([open])");
+  folded.forEach((answer) => (answer.open = true));
+  return () => folded.forEach((answer) => (answer.open = false));
+}
+
+// A slide with room to spare gets larger type. Without data-type, it has the smallest.
+function enlarge(body) {
+  const slide = body.parentElement;
+  const { display } = slide.style;
+  slide.style.display = "block";
+  const refold = unfoldAll(body);
+  const fits = (type) => {
+    body.dataset.type = type;
+    const blocks = [...body.querySelectorAll(".step > *, .formula, math[display]")];
+    const tooWide = blocks.some((block) => block.scrollWidth > block.clientWidth + 1);
+    return !tooWide && body.scrollHeight <= body.clientHeight;
+  };
+  if (!["large", "airy"].some(fits)) delete body.dataset.type;
+  refold();
+  slide.style.display = display;
+}
+Promise.all([...document.fonts].map((font) => font.load())).then(() =>
+  document.querySelectorAll(":not(.title-slide) > .slide-body:not(:has(figure))").forEach(enlarge),
+);
 
 // Jumps from a section left as reading to the next slide that the timetable presents.
 function skipReading() {
@@ -30,7 +55,7 @@ Reveal.initialize({
   plugins: [RevealNotes],
 }).then(() => {
   Reveal.addKeyBinding({ keyCode: 82, key: "R", description: "Skip a section left as reading" }, skipReading);
-  if (Reveal.isPrintView()) answers.forEach((answer) => (answer.open = true));
+  if (Reveal.isPrintView()) unfoldAll(document);
 });
 Reveal.on("fragmentshown", (event) => unfold(event, true));
 Reveal.on("fragmenthidden", (event) => unfold(event, false));
@@ -45,9 +70,4 @@ document.addEventListener("click", (event) => {
   if (event.detail && !event.target.closest("select")) setTimeout(() => document.activeElement.blur());
 });
 
-let folded = [];
-addEventListener("beforeprint", () => {
-  folded = answers.filter((answer) => !answer.open);
-  folded.forEach((answer) => (answer.open = true));
-});
-addEventListener("afterprint", () => folded.forEach((answer) => (answer.open = false)));
+addEventListener("beforeprint", () => addEventListener("afterprint", unfoldAll(document), { once: true }));
