@@ -19,7 +19,8 @@ function enlarge(body) {
     body.dataset.type = type;
     const blocks = [...body.querySelectorAll(".step > *, .formula, math[display]")];
     const tooWide = blocks.some((block) => block.scrollWidth > block.clientWidth + 1);
-    return !tooWide && body.scrollHeight <= body.clientHeight;
+    const last = [...body.querySelectorAll(".step > *")].at(-1);
+    return last && !tooWide && last.offsetTop + last.offsetHeight < body.clientHeight - 24;
   };
   if (!["large", "airy"].some(fits)) delete body.dataset.type;
   refold();
