@@ -95,7 +95,6 @@ def _helper_jobs(size: int) -> list[tuple[str, Job, str, Job | None]]:
     ones = (random.random(size) < scores).astype(int)
     y, predicted = (pd.Series(np.where(rows, "Yes", "No")) for rows in (ones, scores > 0.5))
     linear, knn = LogisticRegression().fit(X, y), KNeighborsClassifier(15).fit(X, y)
-    single = LogisticRegression().fit(X[["a"]], y)
     result = smf.logit("y ~ a + b", X.assign(y=ones)).fit(disp=False)
 
     def boundary_display(model: Any) -> None:
@@ -132,7 +131,7 @@ def _helper_jobs(size: int) -> list[tuple[str, Job, str, Job | None]]:
         ),
         (
             "plot_binary, with its fit",
-            lambda: classlib.plot_binary(X["a"], y, single.fit(X[["a"]], y)),
+            lambda: classlib.plot_binary(X["a"], ones, LogisticRegression().fit(X[["a"]], ones)),
             "seaborn's regplot",
             lambda: sns.regplot(x=X["a"], y=ones, logistic=True, ci=None, y_jitter=0.06),
         ),
