@@ -32,8 +32,9 @@ def run(args: argparse.Namespace) -> None:
     course = Course.load()
     course.require(args.name)
     if args.to == "gradescope":
-        path = write_autograder(course, args.name).relative_to(course.root)
-        print(f"Upload {path} in Gradescope: Configure Autograder. It holds the solutions.")
+        path, points = write_autograder(course, args.name)
+        print(f"Upload {path.relative_to(course.root)} in Gradescope: Configure Autograder.")
+        print(f"Set Autograder Points to {points:g}. The zip holds the solutions: keep it private.")
     else:
         done = export(course, args.name, args.to, args.roster, args.column)
         print("\n".join(done.lines(course.root)))

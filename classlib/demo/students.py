@@ -55,7 +55,7 @@ def simulate(source: Notebook, release: Notebook, count: int, seed: int = 0) -> 
             if cell["cell_type"] == "markdown" and nbgrader_fields(cell).get("solution"):
                 own[name]["source"], share = _prose(cell["source"], slips, rng)
                 student.written[name] = round(2 * share * nbgrader_fields(cell)["points"]) / 2
-        student.notebook["cells"][0]["source"] += f"\n\n{student.name}"
+        student.notebook["metadata"]["authors"] = [{"name": student.name}]
         students.append(student)
     return students
 

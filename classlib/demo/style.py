@@ -12,6 +12,7 @@ _PREFIXES = ("my_", "the_", "new_", "final_", "cur_", "tmp_")
 _SUFFIXES = ("_", "1", "2", "_val", "_out", "_new")
 _STEPS = ("tmp", "part", "term", "step", "a", "b", "t", "v", "aux", "piece", "inner", "first")
 _MIRRORS = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.Eq}
+_HARMLESS = re.compile(r"len|min|max|np\.\w+|.*\.(sum|mean|std|to_numpy|add_constant)")
 _RESULTS = ("result", "answer", "out", "res", "ans", "output", "value", "ret")
 
 
@@ -34,8 +35,8 @@ def restyle(code: str, habits: Habits, rng: random.Random) -> str:
     tree = ast.parse(code)
     for function in _functions(tree):
         _rename_locals(function, code, habits.renames, rng)
-        _turn_round(function, habits.turns_round / 2, rng)
         _name_steps(function, code, habits.names_steps, rng)
+        _turn_round(function, habits.turns_round / 2, rng)
         if rng.random() < habits.names_result:
             _name_result(function, _unused(rng.choice(_RESULTS), ast.unparse(tree)))
     comment = f"# {remark(rng)}\n" if rng.random() < habits.comments else ""
@@ -81,13 +82,12 @@ def _rename_locals(function: ast.FunctionDef, code: str, rate: float, rng: rando
 def _turn_round(function: ast.FunctionDef, rate: float, rng: random.Random) -> None:
     """Write `b * a` for `a * b`, and `b > a` for `a < b`."""
     for node in ast.walk(function):
-        match node:
-            case ast.BinOp(left, ast.Mult(), right) if rng.random() < rate:
-                node.left, node.right = right, left
-            case ast.Compare(left, [sign], [right]) if (
-                type(sign) in _MIRRORS and rng.random() < rate
-            ):
-                node.left, node.ops, node.comparators = right, [_MIRRORS[type(sign)]()], [left]
+        if isinstance(node, ast.BinOp | ast.Compare) and not _effects(node) and rng.random() < rate:
+            match node:
+                case ast.BinOp(left, ast.Mult(), right):
+                    node.left, node.right = right, left
+                case ast.Compare(left, [sign], [right]) if type(sign) in _MIRRORS:
+                    node.left, node.ops, node.comparators = right, [_MIRRORS[type(sign)]()], [left]
 
 
 def _name_steps(function: ast.FunctionDef, code: str, rate: float, rng: random.Random) -> None:
@@ -97,7 +97,9 @@ def _name_steps(function: ast.FunctionDef, code: str, rate: float, rng: random.R
         for line in list(block.body):
             if not isinstance(line, ast.Assign | ast.Return | ast.Expr) or not line.value:
                 continue
-            if (parts := list(_parts(line.value))) and rng.random() < rate:
+            effects = _effects(line)
+            parts = [p for p in _parts(line.value) if all(_end(p) < _end(e) for e in effects)]
+            if parts and rng.random() < rate:
                 part = rng.choice(parts)
                 name = _unused(rng.choice(_STEPS), f"{code} {ast.unparse(function)}")
                 step = ast.parse(f"{name} = {ast.unparse(part)}").body[0]
@@ -105,15 +107,23 @@ def _name_steps(function: ast.FunctionDef, code: str, rate: float, rng: random.R
                 _Substitute(part, ast.Name(name)).visit(line)
 
 
-def _parts(whole: ast.AST) -> Iterator[ast.AST]:
-    """Sums, comparisons and NumPy calls inside `whole` that are sure to be worked out once."""
+def _parts(whole: ast.AST) -> Iterator[ast.expr]:
+    """Sums, comparisons and calls inside `whole` that are sure to be worked out once."""
     if isinstance(whole, ast.Call | ast.BinOp | ast.UnaryOp | ast.Attribute | ast.Tuple | ast.Dict):
         for part in ast.iter_child_nodes(whole):
-            calls = [ast.unparse(n.func) for n in ast.walk(part) if isinstance(n, ast.Call)]
-            is_pure = all(call.startswith(("np.", "len", "sm.add_constant")) for call in calls)
-            if is_pure and isinstance(part, ast.BinOp | ast.Compare | ast.Call | ast.Subscript):
+            if isinstance(part, ast.BinOp | ast.Compare | ast.Call | ast.Subscript):
                 yield part
             yield from _parts(part)
+
+
+def _effects(node: ast.AST) -> list[ast.Call]:
+    """The calls in it that may change something, and so must keep their order."""
+    calls = (inner for inner in ast.walk(node) if isinstance(inner, ast.Call))
+    return [call for call in calls if not _HARMLESS.fullmatch(ast.unparse(call.func))]
+
+
+def _end(node: ast.expr) -> tuple[int, int]:
+    return node.end_lineno or 0, node.end_col_offset or 0
 
 
 @dataclass

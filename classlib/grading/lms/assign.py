@@ -50,7 +50,7 @@ def assign(download: Download, register: Register) -> Plan:
 
 def assign_to(student: str, files: Files, download: Download, register: Register) -> Plan:
     """All of `files` are the work of the student whom the TF named."""
-    found = register.candidates(Owner("plain", student))
+    found = register.called(student)
     if len(found) > 1:
         raise CourseError(f"--student {student} fits {_list(found, register)}. Give one's id.")
     if not found and (register.roster or student != _folder_name(student)):

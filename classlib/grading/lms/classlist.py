@@ -125,7 +125,7 @@ class ClassList:
         files: dict[str, list[str]] = defaultdict(list)
         for path, why in waiting.items():
             for candidate in why.candidates:
-                for student in self.register.candidates(Owner("plain", candidate)):
+                for student in self.register.called(candidate):
                     files[student].append(path)
         commands = {s: unplaced.command(self._name, paths[0], s) for s, paths in files.items()}
         return {s: f"A file may be theirs. If so, run `{run}`." for s, run in commands.items()}
@@ -134,7 +134,7 @@ class ClassList:
         """How deadlines.toml names each student who has an extension."""
         extended: dict[str, str] = {}
         for written in self.deadline.extensions if self.deadline else ():
-            found = self.register.candidates(Owner("plain", written))
+            found = self.register.called(written)
             # Without a roster, an unknown id may be someone who has yet to hand in.
             if len(found) > 1 or (not found and self.register.roster) or extended.keys() & found:
                 raise CourseError(

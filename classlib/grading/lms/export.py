@@ -61,15 +61,9 @@ class Export:
             left_out[one.reason].append(f"  {student.id} {student.name}".rstrip() + cause)
         for reason, students in left_out.items():
             lines += [f"Left out ({len(students)}), {reason}:", *students]
-        lines += [
-            f"{s.student.id} has a mark set by staff and no feedback."
-            for s in upload.sent
-            if not s.student.marks
-        ]
-        lines += [
-            f"Not handed in through Canvas, so send by hand: {p.relative_to(root)}"
-            for p in self.by_hand
-        ]
+        if self.by_hand:
+            lines.append("Canvas has no upload to return this feedback on, so send it by hand:")
+            lines += [f"  {page.relative_to(root)}" for page in self.by_hand]
         for path, where in zip((self.sheet, self.feedback), _NEXT[self.to], strict=True):
             lines.append(f"Upload {path.relative_to(root)} in {self.to.title()}: {where}.")
         return [*self.unplaced, *lines]
@@ -125,12 +119,13 @@ def _write_feedback(
 ) -> list[Path]:
     """Returns the pages that the LMS has no way to hand back."""
     name, feedback = results.assignment, Feedback(course, results)
+    feedback.publish(results.students)
     shutil.rmtree(path.parent / BY_HAND, ignore_errors=True)
     by_hand = []
     draft = path.with_name(f".{path.name}")
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.comment = FEEDBACK_COMMENT
-        for sent in (sent for sent in upload.sent if sent.student.marks):
+        for sent in upload.sent:
             student, entry = sent.student, people.entry(sent.student.id)
             if to == "canvas":
                 files = canvas_files(sent, entry, course.submitted(name, student.id), feedback)

@@ -141,7 +141,10 @@ def _carry_out(
 ) -> None:
     grades = course.grades(name)
     for student, hand_in in plan.hand_ins.items():
-        entry = ledger.entries.setdefault(student, Entry(hand_in.owner))
+        person = register.people.get(student)
+        # With the name kept, a roster that numbers students differently still finds them.
+        owner = Owner("plain", student, person.name if person else "")
+        entry = ledger.entries.setdefault(student, Entry(owner))
         outcome = place(course, name, student, hand_in, entry, plan.chosen)
         getattr(intake, outcome).append(student)
         if outcome != "older":

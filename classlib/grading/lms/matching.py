@@ -46,7 +46,12 @@ class Directory:
     def _fits(self, owner: Owner) -> set[Person]:
         numbered = {self._by_id[owner.key]} if owner.key in self._by_id else set()
         if owner.kind == "plain":
-            return numbered or self._plain_fits(owner.key)
+            # One student's id may be another's id of a different sort.
+            aliased = self._by_alias.get(owner.key.casefold(), set())
+            exact = numbered | {person for person in aliased if owner.key in person.aliases}
+            numbered = exact or self._plain_fits(owner.key)
+            if not owner.name:
+                return numbered
         if owner.kind == self.roster.kind == "canvas":
             return numbered
         if owner.kind == self.roster.kind == "moodle":
@@ -54,7 +59,7 @@ class Directory:
             return {person for person in numbered if _may_be(person, owner.name)}
         # The two files number students differently, so an equal number may be chance.
         named = self._named(owner.name)
-        if owner.kind == "canvas" and self.roster.kind == "plain":
+        if owner.kind == "plain" or (owner.kind, self.roster.kind) == ("canvas", "plain"):
             return named & numbered or named | {p for p in numbered if _shares_word(p, owner.name)}
         return named & numbered or named
 

@@ -41,8 +41,9 @@ class Register:
                 self.people[self._ids[person]] = person
         self.known = self.owners.keys() | self.people.keys()
 
-    def student(self, person: Person) -> str:
-        return self._ids[person]
+    def called(self, written: str) -> list[str]:
+        """The students whom staff may mean by an id from grades.csv, a login or a name."""
+        return [written] if written in self.known else self.candidates(Owner("plain", written))
 
     def candidates(self, owner: Owner) -> list[str]:
         """The ids of the known students whom a download's `owner` may be."""
@@ -66,4 +67,5 @@ class Register:
 
     def _rows_by_folder(self, student: str) -> list[Person]:
         """A folder that an earlier roster named may be found by that id."""
-        return [] if student == self.owners[student].key else self.rows(Owner("plain", student))
+        owner = self.owners[student]
+        return [] if student == owner.key else self.rows(Owner("plain", student, owner.name))

@@ -132,7 +132,7 @@ def sections(results: ClassResults) -> list[Section]:
 
 
 def unnamed_groups(results: ClassResults) -> list[Group]:
-    """Largest first. Another course's tests give no fingerprint, so its answers' text is used."""
+    """Plain tests give no fingerprint, so there the answers' text is compared."""
     same: dict[tuple[str, str], list[Answer]] = defaultdict(list)
     for student, mark in _answers(results):
         if mark.kind in ("wrong", "error", "partly right") and outcome(mark) != "right":
@@ -144,7 +144,7 @@ def unnamed_groups(results: ClassResults) -> list[Group]:
         for (question, likeness), answers in same.items()
         if likeness and len(answers) > 1
     ]
-    return sorted(groups, key=lambda group: -len(group.students))
+    return sorted(groups, key=lambda group: (not group.rivals_key, -len(group.students)))
 
 
 def _marked(results: ClassResults) -> list[StudentResult]:

@@ -1,6 +1,10 @@
+import shutil
+
 import pytest
 
 from classlib.grading.lms.intake import take_in
+from tests.grading.courses import Classroom
+from tests.grading.lms.homework import build_homework
 from tests.grading.lms.making import bare_course, write, zipped
 
 
@@ -19,3 +23,13 @@ def take(bare, tmp_path):
         return take_in(bare, "hw1", download, listed, student)
 
     return take
+
+
+@pytest.fixture(scope="session")
+def built_homework(root, tmp_path_factory):
+    return build_homework(tmp_path_factory.mktemp("built") / "course", root)
+
+
+@pytest.fixture
+def room(built_homework, tmp_path):
+    return Classroom(shutil.copytree(built_homework.root, tmp_path / "course"), name="hw1")

@@ -172,6 +172,21 @@ def test_a_roster_given_later_finds_the_same_students(bare, take):
     assert take({"alphasimulated_101_600_hw1.ipynb": AGAIN}).replaced == ["Simulated_Alpha"]
 
 
+def test_a_roster_of_another_system_finds_students_by_name_and_not_by_number(bare, take):
+    take({"32.ipynb": A, "7.ipynb": B}, "id,name\n32,Alpha\n7,Bêta\n")
+    take(roster=MOODLE.replace("Simulated ", ""))
+    people = class_list(bare, "hw1").register.people
+    assert (people["32"].id, people["7"].id) == ("31", "32")
+
+
+def test_a_number_that_is_two_students_is_not_guessed(bare, take):
+    intake = take({"102.ipynb": A, "simc.ipynb": B}, CANVAS.replace(",0001,", ",102,"))
+    assert "fits 101 (Alpha, Simulated) and 102 (Bêta, Simulated)" in intake.unplaced[0]
+    kept = bare.grades("hw1") / "unplaced" / "102.ipynb"
+    assert take_in(bare, "hw1", kept, None, student="102").new == ["102"]
+    assert class_list(bare, "hw1").register.people["102"].name == "Bêta, Simulated"
+
+
 def test_anonymous_work_keeps_its_folder_when_canvas_shows_the_names(bare, take):
     take({"anon_aaaaa_500_hw1.ipynb": A, "LATE_anon_bbbbb_501_hw1.ipynb": B})
     assert take(FROM_CANVAS, CANVAS).unchanged == ["anon_aaaaa", "anon_bbbbb"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,23 +11,27 @@ from classlib.errors import CourseError
 from classlib.grading.course import Course
 from classlib.grading.feedback import wording
 from classlib.grading.files import write_whole
+from classlib.grading.lms.gradescope.bundle import SETTINGS
 from classlib.grading.results import Mark, Status, StudentResult
 from classlib.grading.run.confine import can_confine
 from classlib.grading.single import check_solution, grade_folder
 
 NOBODY = 65534
-SETTINGS = "settings.json"
+_IN_DOUBT = "NOT GRADED, so this 0 is not a mark. Ask your teaching staff to mark it by hand."
+# What a note tells staff to do on their own machine: a bracket or a sentence.
+_FOR_STAFF = re.compile(
+    r" \([^()]*overrides\.csv\)|(?<=\. )[^.]*(overrides\.csv|CourseDirectory).*"
+)
 
 
 def results_json(result: StudentResult, manual: set[str], visibility: str) -> dict[str, Any]:
-    """Only whether the file could be graded is shown at once. More would probe hidden tests."""
-    if result.status is Status.NEEDS_ATTENTION:
+    """Only whether the file could be read is shown at once. More would probe hidden tests."""
+    if not result.marks:
+        cause = _FOR_STAFF.sub("", result.notes[0]).strip()
         return {
             "score": 0,
-            "output": f"NOT GRADED, so the 0 is not a mark. {_cause(result)} "
-            "Put that right and submit again, or ask your teaching staff.",
+            "output": f"NOT GRADED, so this 0 is not a mark. {cause} Submit your notebook again.",
             "visibility": "visible",
-            "extra_data": {"status": result.status.value, "notes": result.notes},
         }
     marks = [mark for mark in result.marks if mark.question not in manual]
     later = " Your results are shown once grades are published." * (visibility != "visible")
@@ -36,28 +41,29 @@ def results_json(result: StudentResult, manual: set[str], visibility: str) -> di
         "output": f"It has been graded.{later}",
         "visibility": "visible",
     }
+    doubts = [
+        {"name": "NEEDS ATTENTION", "status": "failed", "output": note, "visibility": "hidden"}
+        for note in result.notes[: result.status is Status.NEEDS_ATTENTION]
+    ]
     return {
         "score": sum(mark.points or 0 for mark in marks),
         "output": "\n".join(result.repairs),
         "visibility": visibility,
         "stdout_visibility": "hidden",
-        "tests": [read, *(_test(mark, visibility) for mark in marks)],
+        "tests": [*doubts, read, *(_test(mark, visibility) for mark in marks)],
     }
 
 
 def _test(mark: Mark, visibility: str) -> dict[str, Any]:
+    said = f"{wording.result(mark)}. {wording.advice(mark)}".strip()
     return {
         "name": mark.question,
-        "score": mark.points,
+        "score": mark.points or 0,
         "max_score": mark.max_points,
-        "status": "passed" if mark.kind == "right" else "failed",
-        "output": f"{wording.result(mark)}. {wording.advice(mark)}".strip(),
+        "status": "passed" if mark.kind == "right" and mark.points is not None else "failed",
+        "output": _IN_DOUBT if mark.points is None else said,
         "visibility": visibility,
     }
-
-
-def _cause(result: StudentResult) -> str:
-    return result.notes[0]
 
 
 def _separation(root: Path) -> dict[str, Any]:

@@ -10,7 +10,8 @@ if ! "python$version" -m venv venv 2>/dev/null; then
     # The image's own Python is another version, so uv fetches the right one.
     python3 -m pip --version >/dev/null 2>&1 || { apt-get update && apt-get install -y python3-pip; }
     python3 -m pip install --quiet --target tools uv
-    UV_PYTHON_INSTALL_DIR="$PWD/python" tools/bin/uv venv --clear --seed --python "$version" venv
+    UV_PYTHON_INSTALL_DIR="$PWD/python" tools/bin/uv venv --clear --python "$version" venv
+    venv/bin/python -m ensurepip
 fi
 venv/bin/python -m pip install --quiet --no-cache-dir --requirement source/requirements.txt
 packages=$(venv/bin/python -c "import sysconfig; print(sysconfig.get_path('purelib'))")
