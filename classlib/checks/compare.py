@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from classlib.checks.observe import Plain
 
+_UNNAMED = "a line or set of points that the question asks for"
+
 
 @dataclass(frozen=True)
 class Tolerance:
@@ -95,7 +97,7 @@ def _among_difference(got: Plain, wanted: list[Plain], tolerance: Tolerance) -> 
     present = got["among"] if _kind(got) == "among" else []
     for item in wanted:
         if all(difference(other, item, tolerance) for other in present):
-            return Difference("", lacks=item if isinstance(item, str) else "something asked for")
+            return Difference("", lacks=item if isinstance(item, str) else _UNNAMED)
     return None
 
 

@@ -18,19 +18,28 @@ def drawn(draw: Callable[..., object], *arguments: object) -> dict[str, Among]:
 
     _, ax = plt.subplots()
     draw(*arguments, ax)
-    series = [line.get_xydata() for line in ax.lines]
-    series += [collection.get_offsets() for collection in ax.collections]
+    lines = [line.get_xydata() for line in ax.lines if line.get_linestyle() != "None"]
+    points = [line.get_xydata() for line in ax.lines if line.get_marker() not in ("None", "")]
+    points += [collection.get_offsets() for collection in ax.collections]
+    series = [["line", _sorted(line)] for line in lines]
+    series += [["points", _sorted(group)] for group in _with_single_points_joined(points)]
     labels = {
         "an x-axis label": ax.get_xlabel(),
         "a y-axis label": ax.get_ylabel(),
         "a legend": ax.get_legend(),
     }
     return {
-        "the data drawn": Among([_sorted_points(points) for points in series]),
+        "the data drawn": Among(series),
         "the plot": Among([name for name, present in labels.items() if present]),
     }
 
 
-def _sorted_points(points: Any) -> np.ndarray:
+def _with_single_points_joined(groups: list[Any]) -> list[Any]:
+    """Points drawn one by one, in a loop, are one set."""
+    singles = [group[0] for group in groups if len(group) == 1]
+    return [group for group in [*groups, singles] if len(group) > 1] or groups
+
+
+def _sorted(points: Any) -> np.ndarray:
     points = np.asarray(points, dtype=float)
     return points[np.lexsort(points.round(8).T[::-1])]

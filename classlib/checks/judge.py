@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from classlib.checks.compare import Difference, Tolerance, difference, parts
 from classlib.checks.key import Key, KnownMistake, Observation
+from classlib.checks.observe import Plain
 
 Kind = Literal["not attempted", "right", "known mistake", "wrong", "error"]
 
@@ -60,13 +61,22 @@ def _judge_probe(key: Key, probe: int, seen: Any, own_source: str) -> Verdict:
         return Verdict("right", credit=1.0)
     near = Tolerance(key.half_credit_rtol, key.tolerance.atol)
     if found and key.half_credit_rtol and not difference(seen["value"], expected, near):
-        return Verdict("wrong", "This is close, and earns half the points.", credit=0.5)
+        return Verdict("wrong", "This earns half the points.", credit=0.5)
     for mistake in key.mistakes:
         if _shows(mistake, seen, key, probe):
             return Verdict("known mistake", mistake.hint, mistake=mistake.name, see=mistake.see)
     if probe > 0:
         return _unseen_verdict(seen, own_source)
-    return Verdict("wrong", _explain(found)) if found else Verdict("error", _explain_error(seen))
+    if not found:
+        return Verdict("error", _explain_error(seen))
+    if _is_rounded(seen["value"], expected):
+        return Verdict("wrong", "It looks right, but is rounded too far. Keep more decimals.")
+    return Verdict("wrong", _explain(found))
+
+
+def _is_rounded(got: Plain, expected: Plain) -> bool:
+    places = max(map(len, re.findall(r"\d\.(\d+)", json.dumps(got))), default=0)
+    return places in (2, 3) and not difference(got, expected, Tolerance(0, 0.51 / 10**places))
 
 
 def _shows(mistake: KnownMistake, seen: Observation, key: Key, probe: int) -> bool:
@@ -89,6 +99,8 @@ def _error_pattern(seen: Observation) -> tuple[Any, str]:
 
 def _explain(found: Difference) -> str:
     subject = found.part or "your answer"
+    if " " not in subject.replace(", ", ""):
+        subject = f"the entry {_quote(subject)}"
     if found.lacks:
         return f"Missing from {subject}: {found.lacks}."
     if subject.startswith("that "):  # a part that names a condition, such as "that it is sorted"

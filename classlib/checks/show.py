@@ -38,7 +38,7 @@ def _title(verdict: Verdict) -> str:
     """A right verdict has a message only when it comes from a homework's public check."""
     if verdict.kind == "right" and verdict.message:
         return "Passes the public check"
-    return _LOOKS[verdict.kind][0]
+    return "Close" if 0 < verdict.credit < 1 else _LOOKS[verdict.kind][0]
 
 
 def _explanation(verdict: Verdict) -> str:

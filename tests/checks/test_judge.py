@@ -73,3 +73,9 @@ def test_a_students_html_stays_text():
 def test_a_key_survives_encoding_and_is_not_readable():
     assert decode_key(encode(KEY)) == KEY
     assert "7.25" not in encode(KEY) and "sign" not in encode(KEY)
+
+
+@pytest.mark.parametrize(("answer", "rounded"), [(0.52, True), (0.519, True), (0.53, False)])
+def test_rounding_too_far_is_named(answer, rounded):
+    verdict = judge(Key([{"value": 0.51852}]), [{"value": answer}])
+    assert verdict.credit == 0 and ("rounded too far" in verdict.message) == rounded

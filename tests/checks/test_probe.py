@@ -88,15 +88,17 @@ def test_probes_show_nothing(verdict_on, capsys):
 @pytest.mark.parametrize(
     ("drawing", "says"),
     [
-        ("ax.plot([1, 2], [3, 4], 'r--'); ax.set_xlabel('x')", ""),
+        ("ax.plot([1, 2], [3, 4], 'ro--'); ax.set_xlabel('x')", ""),
         ("ax.axhline(0); ax.scatter([2, 1], [4, 3]); ax.set_xlabel('other')", ""),
-        ("ax.plot([3, 4], [1, 2]); ax.set_xlabel('x')", "Missing from the data drawn"),
-        ("ax.plot([1, 2], [3, 4])", "Missing from the plot: an x-axis label"),
+        ("ax.plot(2, 4, 'o'); ax.scatter(1, 3); ax.set_xlabel('x')", ""),
+        ("ax.scatter([3, 4], [1, 2]); ax.set_xlabel('x')", "Missing from the data drawn"),
+        ("ax.plot([1, 2], [3, 4]); ax.set_xlabel('x')", "Missing from the data drawn"),
+        ("ax.scatter([1, 2], [3, 4])", "Missing from the plot: an x-axis label"),
     ],
 )
 def test_a_plot_is_judged_on_its_data(verdict_on, drawing, says):
     parts = [
-        ["the data drawn", {"among": [[[1.0, 3.0], [2.0, 4.0]]]}],
+        ["the data drawn", {"among": [["points", [[1.0, 3.0], [2.0, 4.0]]]]}],
         ["the plot", {"among": ["an x-axis label"]}],
     ]
     probes = Probes("", ("lambda draw: check.drawn(draw)",))
