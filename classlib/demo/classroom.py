@@ -87,6 +87,7 @@ def wrong_marks(room: Classroom, results: ClassResults) -> list[str]:
         result, due = found[seat.canvas_id], seat.student.expected | seat.student.written
         given = {mark.question: mark.points for mark in result.marks}
         got: tuple = (result.status, result.score)
+        wanted: tuple
         if seat.mishap and seat.mishap.gradable:
             got, wanted = (*got, given), (Status.GRADED, sum(due.values()), due)
         else:

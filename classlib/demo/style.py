@@ -92,7 +92,7 @@ def _turn_round(function: ast.FunctionDef, rate: float, rng: random.Random) -> N
 
 def _name_steps(function: ast.FunctionDef, code: str, rate: float, rng: random.Random) -> None:
     """Work out one part of a line on a line of its own."""
-    blocks = [function, *(node for node in ast.walk(function) if isinstance(node, ast.For))]
+    blocks = [node for node in ast.walk(function) if isinstance(node, ast.FunctionDef | ast.For)]
     for block in blocks:
         for line in list(block.body):
             if not isinstance(line, ast.Assign | ast.Return | ast.Expr) or not line.value:

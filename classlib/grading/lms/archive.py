@@ -4,6 +4,7 @@ import shutil
 import stat
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from classlib.errors import CourseError
@@ -16,6 +17,7 @@ MAX_NAME_BYTES = 255
 # zipfile bounds its output per read only for these, so the others could fill the memory.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+_PASSWORD, _UTF8 = 0x1, 0x800
 _NEXT_ENTRY = b"PK\x01\x02"
 
 
@@ -45,7 +47,11 @@ def _is_folder(entry: zipfile.ZipInfo) -> bool:
 
 
 def _path(entry: zipfile.ZipInfo) -> PurePosixPath:
-    return PurePosixPath(entry.filename.replace("\\", "/"))
+    name = entry.filename
+    # macOS and many servers write names in UTF-8 without setting the flag that says so.
+    with suppress(UnicodeError):
+        name = name if entry.flag_bits & _UTF8 else name.encode("cp437").decode()
+    return PurePosixPath(name.replace("\\", "/"))
 
 
 def _fault(entries: list[zipfile.ZipInfo], max_bytes: int, max_files: int) -> str:
@@ -71,7 +77,7 @@ def _entry_fault(entry: zipfile.ZipInfo) -> str:
         return "points outside the zip"
     if stat.S_ISLNK(entry.external_attr >> 16):
         return "is a link"
-    if entry.flag_bits & 1:
+    if entry.flag_bits & _PASSWORD:
         return "needs a password"
     if entry.compress_type not in _METHODS:
         return "is packed by an unusual method (unpack it yourself, and use the folder)"

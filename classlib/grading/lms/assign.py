@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from classlib.errors import CourseError
-from classlib.grading.lms.download import Download, Files, HandIn, Piece
+from classlib.grading.lms.download import Download, HandIn, Piece
 from classlib.grading.lms.filenames import Label, Owner
 from classlib.grading.lms.register import Register
 
@@ -48,8 +48,8 @@ def assign(download: Download, register: Register) -> Plan:
     return plan
 
 
-def assign_to(student: str, files: Files, download: Download, register: Register) -> Plan:
-    """All of `files` are the work of the student whom the TF named."""
+def assign_to(student: str, download: Download, register: Register) -> Plan:
+    """The whole download is the work of the student whom the TF named."""
     found = register.called(student)
     if len(found) > 1:
         raise CourseError(f"--student {student} fits {_list(found, register)}. Give one's id.")
@@ -65,7 +65,7 @@ def assign_to(student: str, files: Files, download: Download, register: Register
     labels = {p.origin: p.label for hand_in in download.hand_ins for p in hand_in.pieces}
     pieces = (
         Piece(labels.get(origin) or Label(Owner("plain", chosen), origin.name), origin, path)
-        for origin, path in files.items()
+        for origin, path in download.files.items()
     )
     return Plan({chosen: HandIn(tuple(_owned_by(chosen, piece) for piece in pieces))}, chosen=True)
 

@@ -66,6 +66,7 @@ class Download:
     kind: Kind
     hand_ins: tuple[HandIn, ...]
     strays: Files
+    files: Files  # all of them, but for those of other assignments
 
 
 def open_download(source: Path, scratch: Path) -> Files:
@@ -126,7 +127,7 @@ def _grouped(kind: Kind, files: Files, labels: Mapping[PurePosixPath, Label]) ->
     for origin, label in labels.items():
         pieces[label.owner.key].append(Piece(label, origin, files[origin]))
     strays = {origin: path for origin, path in files.items() if origin not in labels}
-    return Download(kind, tuple(HandIn(tuple(own)) for own in pieces.values()), strays)
+    return Download(kind, tuple(HandIn(tuple(own)) for own in pieces.values()), strays, files)
 
 
 def _is_other_work(origin: PurePosixPath, naming: Naming) -> bool:

@@ -98,7 +98,6 @@ def _plan(
     intake: Intake,
 ) -> Plan:
     files = open_download(source, scratch)
-    require_work(course, name, source, files)
     notebooks = [path.stem for path in course.source(name).glob("*.ipynb")]
     naming = Naming(
         name,
@@ -107,13 +106,14 @@ def _plan(
         is_student=lambda key: bool(register.candidates(Owner("plain", key))),
     )
     download = sort_download(files, naming)
+    require_work(course, name, source, download.files)
     origin = "named by student" if download.kind == "plain" else f"from {download.kind.title()}"
     intake.download = f"{source.name}, {origin}"
     if student and len(download.hand_ins) <= 1:
         hand_in = next(iter(download.hand_ins), None)
         if download.kind == "plain" or not hand_in or len(register.candidates(hand_in.owner)) != 1:
             intake.download = source.name
-            return assign_to(student, files, download, register)
+            return assign_to(student, download, register)
     plan = assign(download, register)
     if not plan.hand_ins and not any(stray.candidates for stray in plan.strays):
         first = next((f"{s.origin} {s.reason}" for s in plan.strays), f"it holds no {name} folder")

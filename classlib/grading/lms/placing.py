@@ -20,8 +20,8 @@ def place(
     """A later submission that is already there stays, unless the TF has `chosen` this one."""
     folder, grades = course.submitted(name, student), course.grades(name)
     exists = folder.exists()
-    if exists and not chosen and entry.digests[-1:] == [hand_in.digest]:
-        return "unchanged"  # and whatever the TF has mended in the folder stays mended
+    if exists and entry.digests[-1:] == [hand_in.digest]:
+        return "unchanged"  # and whatever the TF has mended or added in the folder stays
     if exists and digest_files(regular_files(folder)) == hand_in.digest:
         return "unchanged"
     draft = grades / ".incoming"

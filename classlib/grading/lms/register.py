@@ -17,6 +17,7 @@ class Register:
     ) -> None:
         self.roster = roster
         self.owners = {s: entries[s].owner if s in entries else Owner("plain", s) for s in students}
+        self._unrecorded = set(students) - set(entries)
         self._directory = Directory(roster) if roster else None
         self._by_key = {(owner.kind, owner.key): s for s, owner in self.owners.items()}
         self.by_attachment = {e.attachment: s for s, e in entries.items() if e.attachment}
@@ -53,6 +54,8 @@ class Register:
             return [owner.key]
         if self.roster:
             found = [self._ids[person] for person in self.rows(owner)]
+        elif owner.key in self._unrecorded:
+            found = [owner.key]
         else:
             names = spellings(owner.name or owner.key)
             found = sorted({s for spelling in names for s in self._by_name.get(spelling, ())})

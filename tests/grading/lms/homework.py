@@ -18,8 +18,8 @@ SECRETS = {
 CHECK = """\
 check.unseen(lambda odds: odds(0.7319))
 check.tolerance(rtol=1e-9)
-check.mistake("upside down", "Those are the odds against.", see="2: Odds", replace={"return": "return -1 + 1 / p #"})
-check.alternative("logs", replace={"chance_for / (1 - chance_for)": "math.expm1(-math.log(1 - p))"})"""
+check.mistake("upside down", "Those are the odds against.", replace={"= p": "= 1 - p"})
+check.alternative("ln", replace={"chance_for / (1 - chance_for)": "math.expm1(-math.log1p(-p))"})"""
 
 RIGHT = "def odds(p):\n    return p / (1 - p)"
 ROUNDED = "def odds(p):\n    return round(p / (1 - p), 4)"

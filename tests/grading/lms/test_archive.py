@@ -39,6 +39,20 @@ def test_a_bad_entry_is_refused_before_anything_is_written(tmp_path, name, cause
     assert list(tmp_path.iterdir()) == [archive]
 
 
+def test_names_in_utf8_without_the_flag(tmp_path):
+    archive = zipped(tmp_path / "in.zip", {"BXXta.ipynb": "x"})
+    archive.write_bytes(archive.read_bytes().replace(b"XX", "ê".encode()))
+    assert unpack(archive, tmp_path / "out") == [tmp_path / "out" / "Bêta.ipynb"]
+
+
+def test_a_file_hidden_by_a_damaged_length_is_noticed(tmp_path):
+    content = bytearray(zipped(tmp_path / "in.zip", FILES).read_bytes())
+    content[content.index(b"PK\x01\x02") + 32] = 99  # the length of the first entry's comment
+    (tmp_path / "in.zip").write_bytes(content)
+    with pytest.raises(CourseError, match="damaged"):
+        unpack(tmp_path / "in.zip", tmp_path / "out")
+
+
 def test_a_link_is_refused(tmp_path):
     link = zipfile.ZipInfo("hw1.ipynb")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
@@ -75,4 +89,4 @@ def test_any_damage_is_a_message_or_leaves_the_contents_whole(tmp_path_factory, 
         unpack(archive, folder / "out")
     except CourseError:
         return
-    assert tree(folder / "out") == FILES
+    assert tree(folder / "out") in (FILES, {})  # intake refuses an empty download

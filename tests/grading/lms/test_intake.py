@@ -15,6 +15,7 @@ FROM_MOODLE = {
     "Simulated Bêta_32_assignsubmission_file/hw1.ipynb": B,
 }
 BY_NAME = {"Simulated Alpha/hw1.ipynb": A, "beta_simulated/hw1.ipynb": B}
+OTHER_WORK = {f"{s}/hw2/hw2.ipynb": work(s, "hw2") for s in "abcd"}
 TWINS = PLAIN + "0004,Simulated Alpha\n"
 
 
@@ -38,7 +39,7 @@ def submitted(course):
         ({"sima/hw1.ipynb": A, "0002/hw1.ipynb": B}, CANVAS, "101 102 103"),
         ({"sima/hw1.ipynb": A, "SIMB@example.org/hw1.ipynb": B}, MOODLE, "31 32 33"),
         ({"all/0001/hw1.ipynb": A, "all/0002 Bêta/hw1.ipynb": B}, PLAIN, "0001 0002 0003"),
-        ({"a/hw1/hw1.ipynb": A, "b/hw1/hw1.ipynb": B, "b/hw2/hw2.ipynb": "{}"}, None, "a b"),
+        ({"a/hw1/hw1.ipynb": A, "b/hw1/hw1.ipynb": B, **OTHER_WORK}, None, "a b"),
     ],
 )
 def test_each_kind_of_download_with_each_kind_of_roster(bare, take, files, roster, ids):
@@ -106,6 +107,23 @@ def test_a_file_that_staff_mended_stays_mended(bare, take):
     write(bare.submitted("hw1", "101") / "hw1.ipynb", AGAIN)
     take(FROM_CANVAS)
     assert submitted(bare)["101/hw1/hw1.ipynb"] == AGAIN
+
+
+def test_repeating_a_late_files_command_keeps_its_hand_in_time(bare, tmp_path):
+    late = write(tmp_path / "hw1.ipynb", A)
+    take_in(bare, "hw1", late, None, student="sima")
+    write(bare.submitted("hw1", "sima") / "timestamp.txt", "2027-03-06 09:30:00 UTC")
+    take_in(bare, "hw1", late, None, student="sima")
+    assert sorted(submitted(bare)) == ["sima/hw1/hw1.ipynb", "sima/hw1/timestamp.txt"]
+
+
+@pytest.mark.parametrize("roster", [None, CANVAS, PLAIN])
+def test_an_intake_that_stopped_before_its_record_was_saved_can_be_repeated(bare, take, roster):
+    take(FROM_CANVAS, roster)
+    before = tree(bare.root)
+    (bare.grades("hw1") / "intake.json").unlink()
+    take(FROM_CANVAS, roster)
+    assert tree(bare.root) == before
 
 
 def test_two_files_of_one_name_are_both_kept(bare, take):
