@@ -20,6 +20,7 @@ dependencies:
   - numpy>=2
   - pandas>=2.2
   - pillow
+  - psutil
   - pygments
   - python-dateutil
   - rapidfuzz
