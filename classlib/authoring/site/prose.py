@@ -85,6 +85,7 @@ def prose_html(source: str, relink: Relink = lambda attribute, value: value) -> 
         url_schemes={"http", "https", "mailto", "data", "attachment"},
         link_rel=None,
     )
+    html = html.replace("<th></th>", "<td></td>")  # a screen reader would announce a blank header
     return Markup(PLACEHOLDER.sub(lambda found: _mathml(formulas[int(found[1])]), html))
 
 

@@ -87,14 +87,14 @@ def test_r_skips_a_section_left_as_reading(page, tmp_path):
 
 def test_the_speaker_view_follows_the_deck(site, page):
     trouble = open_offline(page, site / "lectures/03_fitting.slides.html")
+    go_to(page, ".notes strong")
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     notes = opened.value.locator(".speaker-controls-notes .value")
     expect(notes).to_contain_text("Speaker note", timeout=90_000)
-    first = notes.text_content()
-    go_to(page, ".slider")
-    expect(notes).not_to_have_text(first, timeout=90_000)
-    expect(notes).to_contain_text(page.locator(".present .notes p").last.text_content())
+    go_to(page, ".slide-body:has(.slider) ~ .notes strong")
+    wanted = page.locator(".present .notes p").last.text_content()
+    expect(notes).to_contain_text(wanted, timeout=90_000)
     assert "Speaker note" not in page.locator("body").inner_text()
     assert trouble == []
 

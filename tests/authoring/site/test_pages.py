@@ -30,11 +30,11 @@ def test_a_page_fits_a_phone_and_is_accessible(site, page, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert "Speaker note" not in page.locator("body").text_content()
     assert page.locator("img:not(.cards img)[alt='']").count() == 0
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
     if name != "index":
         move_slider(page, page.locator(".slider").first)
     assert trouble == []
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
 
 
 def test_every_link_within_the_site_arrives(site):
