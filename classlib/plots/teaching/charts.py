@@ -33,13 +33,16 @@ def curves(
     ax = axes_for(ax, title)
     named = {"": values} if isinstance(values, pd.Series) else values
     for position, (name, series) in enumerate(named.items()):
+        style = curve_style(position)
+        if classes:
+            style["color"] = CLASS_COLOURS[position]
         ax.plot(
             series.index,
             series,
             label=name,
             marker="o" if points else None,
             drawstyle="steps-post" if steps else "default",
-            **curve_style(position) | ({"color": CLASS_COLOURS[position]} if classes else {}),
+            **style,
         )
     if logx:
         ax.set_xscale("log")

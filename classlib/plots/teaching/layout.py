@@ -11,10 +11,10 @@ from classlib.palette import FAINT, MUTED
 from classlib.plots.drawing import add_legend
 
 
-def panels(columns: int, *, rows: int = 1, title: str | None = None, **sharing: Any) -> list[Axes]:
-    """The Axes of a new figure in reading order, under one title."""
+def panels(columns: int, *, title: str | None = None, **sharing: Any) -> list[Axes]:
+    """The Axes of a new figure, side by side under one title."""
     figure, grid = plt.subplots(
-        rows, columns, figsize=(10, 4.2), layout="constrained", squeeze=False, **sharing
+        1, columns, figsize=(10, 4.2), layout="constrained", squeeze=False, **sharing
     )
     if title is not None:
         figure.suptitle(title, x=0.01, ha="left")
