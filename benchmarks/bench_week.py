@@ -1,9 +1,10 @@
 """All that a teaching fellow's week adds to grading: intake, the report and the export.
 
-A simulated class hands in hw1 through Canvas. The export is timed as a whole command, start-up
-included, after the written answers are marked, so it renders every student's feedback again.
+A simulated class hands in through Canvas. The export is timed as a whole command, start-up
+included, and has to render every student's feedback again.
 """
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,34 +20,35 @@ from classlib.grading.lms.intake import take_in
 from classlib.grading.report import write_report
 from classlib.grading.run.confine import can_confine
 
-NAME = "hw1"
-SIZES = (100, 1000)
+# The large class does an exercise. That is quicker to grade, which makes the target harder.
+CLASSES = (("hw1", 100), ("ex03", 1000))
 TARGET = 1 / 5
 
 
 def rows() -> Iterator[Row]:
-    for size in SIZES:
+    for name, size in CLASSES:
         with tempfile.TemporaryDirectory() as folder:
-            yield _week(Path(folder), size)
+            yield _week(Path(folder), name, size)
 
 
-def _week(folder: Path, size: int) -> Row:
-    room = set_up(Course.load(ROOT), NAME, folder, size)
+def _week(folder: Path, name: str, size: int) -> Row:
+    room = set_up(Course.load(ROOT), name, folder, size)
     course = room.course
-    intake = best_of(1, lambda: take_in(course, NAME, folder / DOWNLOAD, folder / GRADEBOOK))
-    grading = best_of(1, lambda: grade_class(course, NAME, confined=can_confine()))
-    results = load_results(course, NAME)
+    intake = best_of(1, lambda: take_in(course, name, folder / DOWNLOAD, folder / GRADEBOOK))
+    grading = best_of(1, lambda: grade_class(course, name, confined=can_confine()))
+    results = load_results(course, name)
     report = best_of(1, lambda: write_report(course, results))
     mark_written(room)
-    command = [sys.executable, "-m", "classlib", "export", NAME, "--to", "canvas"]
+    shutil.rmtree(folder / "feedback")
+    command = [sys.executable, "-m", "classlib", "export", name, "--to", "canvas"]
     export = best_of(
         1, lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True)
     )
-    if wrong := wrong_marks(room, load_results(course, NAME)):
+    if wrong := wrong_marks(room, load_results(course, name)):
         sys.exit("\n".join(wrong))
     share = (intake + report + export) / grading
     return Row(
-        f"intake + report + export, {size:,} students",
+        f"intake + report + export, {size:,} students of {name}",
         " + ".join(map(duration, (intake, report, export))),
         f"grading them: {duration(grading)}",
         f"{share:.0%} of grading",

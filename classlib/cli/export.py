@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from classlib.cli.grade import _print
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="the assignment, such as hw1")
@@ -37,4 +39,4 @@ def run(args: argparse.Namespace) -> None:
         print(f"Set Autograder Points to {points:g}. The zip holds the solutions: keep it private.")
     else:
         done = export(course, args.name, args.to, args.roster, args.column)
-        print("\n".join(done.lines(course.root)))
+        _print(done.lines(course.root))

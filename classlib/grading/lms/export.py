@@ -5,6 +5,7 @@ import io
 import shutil
 import zipfile
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,9 +25,10 @@ from classlib.grading.lms.roster import Roster, read_roster
 from classlib.grading.lms.upload import Upload, points
 from classlib.grading.record.books import locked
 from classlib.grading.report import write_report
-from classlib.grading.results import ClassResults, Status
+from classlib.grading.results import ClassResults
 
 BY_HAND = "send_by_hand"
+MOST_NAMED = 15
 _NEEDED = {
     "canvas": "Canvas's gradebook (Grades, Export)",
     "moodle": "Moodle's worksheet (Download grading worksheet)",
@@ -47,26 +49,31 @@ class Export:
     by_hand: list[Path]
     unplaced: tuple[str, ...]
 
-    def lines(self, root: Path) -> list[str]:
-        upload, most = self.upload, self.results.max_score
-        lines = [
+    def lines(self, root: Path) -> Iterator[str]:
+        upload, most, system = self.upload, self.results.max_score, self.to.title()
+        yield from self.unplaced
+        yield (
             f"{len(upload.sent)} of {len(self.results.students)} marks go to the column "
             f"{upload.column}, scaled by {upload.out_of / most:.4g} "
-            f"({points(most)} points here, {points(upload.out_of)} in {self.to.title()})."
-        ]
+            f"({points(most)} points here, {points(upload.out_of)} in {system})."
+        )
         left_out = defaultdict(list)
         for one in upload.left_out:
-            student = one.student
-            cause = f": {student.notes[0]}" if student.status is Status.NEEDS_ATTENTION else ""
-            left_out[one.reason].append(f"  {student.id} {student.name}".rstrip() + cause)
+            left_out[one.reason].append(one.student)
         for reason, students in left_out.items():
-            lines += [f"Left out ({len(students)}), {reason}:", *students]
+            yield f"Left out ({len(students)}), {reason.rstrip('.')}:"
+            if len(students) <= MOST_NAMED:
+                yield from (f"  {student.id} {student.name}".rstrip() for student in students)
+            else:
+                yield "  " + ", ".join(student.id for student in students)
         if self.by_hand:
-            lines.append("Canvas has no upload to return this feedback on, so send it by hand:")
-            lines += [f"  {page.relative_to(root)}" for page in self.by_hand]
+            yield "Canvas has no upload to return this feedback on, so send it by hand:"
+            yield from (f"  {page.relative_to(root)}" for page in self.by_hand)
+        if not upload.sent:
+            yield "There is nothing to upload yet."
+            return
         for path, where in zip((self.sheet, self.feedback), _NEXT[self.to], strict=True):
-            lines.append(f"Upload {path.relative_to(root)} in {self.to.title()}: {where}.")
-        return [*self.unplaced, *lines]
+            yield f"Upload {path.relative_to(root)} in {system}: {where}."
 
 
 def export(

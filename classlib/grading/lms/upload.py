@@ -7,12 +7,6 @@ from classlib.grading.lms.register import Register
 from classlib.grading.lms.roster import Person
 from classlib.grading.results import ClassResults, Status, StudentResult
 
-_NOT_FINAL = {
-    Status.NEEDS_MARKING: "a written answer waits in Formgrader",
-    Status.NEEDS_ATTENTION: "needs attention",
-    Status.MISSING: "nothing handed in",
-}
-
 
 @dataclass(frozen=True)
 class Sent:
@@ -48,13 +42,21 @@ def choose(
         if person and (reason := objection(person)):
             left_out.append(LeftOut(student, reason))
         elif student.score is None:
-            left_out.append(LeftOut(student, _NOT_FINAL[student.status]))
+            left_out.append(LeftOut(student, _why_not_final(student)))
         elif person is None:
             reason = "no row of the roster is surely theirs, so enter the mark by hand"
             left_out.append(LeftOut(student, reason))
         else:
             sent.append(Sent(student, person, scaled(student.score, results.max_score, out_of)))
     return sent, left_out
+
+
+def _why_not_final(student: StudentResult) -> str:
+    if student.status is Status.NEEDS_ATTENTION:
+        return f"needs attention. {student.notes[0]}"
+    if student.status is Status.NEEDS_MARKING:
+        return "an answer waits in Formgrader"
+    return "nothing handed in"
 
 
 def scaled(score: float, max_score: float, out_of: float) -> float:

@@ -26,6 +26,7 @@ def blocks(page, language):
 
 def mark_in_formgrader(room, page, count):
     """Give each of `count` submissions 2 points and a comment, moving on with Next."""
+    page.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), lambda outside: outside.abort())
     with jupyter_lab(room.root, ("classlib", "lab", "--staff")) as address:
         page.goto(address("formgrader/gradebook"))
         page.get_by_role("link", name="hw1").click()
