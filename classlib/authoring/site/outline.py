@@ -66,13 +66,7 @@ def read_notebook(path: Path) -> NotebookNode:
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
         nbformat.validate(notebook)
-    except (
-        ValueError,
-        AttributeError,
-        TypeError,
-        RecursionError,
-        nbformat.ValidationError,
-    ) as error:
+    except Exception as error:  # nbformat meets malformed files with errors of many kinds
         cause = str(error).partition("\n")[0][:120]
         raise CourseError(
             f"{path} is not a readable notebook ({cause}). Repair it, or restore an earlier copy."
