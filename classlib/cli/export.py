@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from classlib.cli.grade import _print
+from classlib.cli.grade import print_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,4 +39,4 @@ def run(args: argparse.Namespace) -> None:
         print(f"Set Autograder Points to {points:g}. The zip holds the solutions: keep it private.")
     else:
         done = export(course, args.name, args.to, args.roster, args.column)
-        _print(done.lines(course.root))
+        print_lines(done.lines(course.root))
