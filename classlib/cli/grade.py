@@ -48,6 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    # jsonschema would spend a second building a parser for a format that no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from classlib.grading.batch import grade_class
     from classlib.grading.course import Course
     from classlib.grading.lms.intake import take_in
@@ -58,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
     course = Course.load()
     with locked(course, args.name):
         intake = take_in(course, args.name, args.download, args.roster, student=args.student)
-        _print(intake.lines())
+        print_lines(intake.lines())
         only = [args.student] if args.student else None
         if args.student and args.download:
             only = [*intake.new, *intake.replaced, *intake.unchanged]
@@ -73,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
                 progress=progress,
             )
         report = write_report(course, graded.results)
-    _print(summary(course, graded, report))
+    print_lines(summary(course, graded, report))
 
 
 def _count(text: str) -> int:
@@ -82,7 +84,7 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _print(lines: Iterable[str]) -> None:
+def print_lines(lines: Iterable[str]) -> None:
     """Students choose their files' names, which must not be able to steer the terminal."""
     for line in lines:
         print("".join(letter if letter.isprintable() else "?" for letter in line), flush=True)

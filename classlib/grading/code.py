@@ -72,8 +72,7 @@ def binds(text: str) -> frozenset[str]:
     ['a', 'f', 'i', 'w']
     """
     if (tree := parse(text)) is None:
-        found = re.findall(r"(?m)^(?:def +(\w+)|(\w+) *=(?!=))", text)
-        return frozenset(function or variable for function, variable in found)
+        return seems_to_bind(text)
     names = set()
     for node in _top_level(tree):
         match node:
@@ -84,6 +83,12 @@ def binds(text: str) -> frozenset[str]:
             case _ if isinstance(node, _DEFINITIONS):
                 names.add(node.name)
     return frozenset(names)
+
+
+def seems_to_bind(text: str) -> frozenset[str]:
+    """The same, going by the look of each line, for text that need not be Python."""
+    found = re.findall(r"(?m)^(?:def +(\w+)|(\w+) *=(?!=))", text)
+    return frozenset(function or variable for function, variable in found)
 
 
 @lru_cache(maxsize=512)

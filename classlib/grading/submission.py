@@ -1,22 +1,37 @@
 """Take one student's files through collect, repair, run and score. Nothing is recorded here."""
 
+import errno
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from classlib.errors import CourseError
 from classlib.grading.collect import Unmarkable
 from classlib.grading.collect.finding import Found, find_notebooks
 from classlib.grading.files import copy_files, digest, place_files, remove_tree
 from classlib.grading.record.autograded import as_notebook
 from classlib.grading.record.outcome import Marked, Outcome
 from classlib.grading.repair.readings import Reading, Readings
-from classlib.grading.run.runner import Runner, Unrunnable
+from classlib.grading.run.runner import RunAlone, Runner, Unrunnable
 from classlib.grading.run.steps import Ran
 from classlib.grading.score.doubts import suspicion
 from classlib.grading.score.marks import Score, is_untouched, score
 from classlib.grading.score.script import script
 from classlib.grading.score.secrecy import disclose, may_leak
 from classlib.grading.source.model import Assignment, Role, Slot
+
+_BY_HAND = "Read it, and set a score in overrides.csv."
+# These stop the batch. Any other error is about one submission, and must not hold up the rest.
+_THE_MACHINE = {
+    errno.ENOSPC,
+    errno.EDQUOT,
+    errno.EIO,
+    errno.ENOMEM,
+    errno.EMFILE,
+    errno.EAGAIN,
+    errno.EFBIG,
+    errno.EROFS,
+}
 
 
 def mark_submission(
@@ -33,13 +48,17 @@ def mark_submission(
         _lay_out(found, assignment, work)
         return _Marker(assignment, runner, work, alone).mark(found)
     except Unmarkable as problem:
-        remove_tree(work)
-        return Marked(Outcome(problem=str(problem)))
+        cause = str(problem)
     except Unrunnable as problem:
-        remove_tree(work)
-        return Marked(Outcome(problem=f"{problem}. Read it, and set a score in overrides.csv."))
+        cause = f"{problem}. {_BY_HAND}"
+    except Exception as error:
+        if isinstance(error, RunAlone | CourseError) or getattr(error, "errno", 0) in _THE_MACHINE:
+            raise
+        cause = f"The grader could not handle this submission ({error!r:.200}). {_BY_HAND}"
     finally:
         remove_tree(unzipped)
+    remove_tree(work)
+    return Marked(Outcome(problem=cause))
 
 
 def _lay_out(found: Found, assignment: Assignment, work: Path) -> None:

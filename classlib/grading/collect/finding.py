@@ -206,6 +206,8 @@ def _notes(chosen: dict[Template, Candidate], assignment: Assignment) -> list[st
         notebook, quirks = candidate.notebook, list(candidate.notebook.quirks)
         if notebook.kernel not in ("", template.metadata.get("kernelspec", {}).get("name")):
             quirks.append("another kernel's name")
+        if template.slots and template.slots[0].cell_id and not any(c.id for c in notebook.cells):
+            quirks.append("an older format or lost cell ids")
         if quirks:
             notes.append(f"{candidate.name} was read despite {' and '.join(quirks)}.")
     return notes

@@ -1,5 +1,7 @@
 """Whether a notebook is a copy of one of the assignment's, going by what is in it."""
 
+import re
+
 from classlib.grading import code
 from classlib.grading.collect.reading import Notebook
 from classlib.grading.source.model import Assignment, Template
@@ -38,9 +40,15 @@ def better_home(notebook: Notebook, template: Template, assignment: Assignment) 
 
 
 def _lines(notebook: Notebook) -> set[str]:
-    return {line for cell in notebook.cells for line in code.lines(cell.text)}
+    return {_unsalted(line) for cell in notebook.cells for line in code.lines(cell.text)}
 
 
 def _given_lines(template: Template) -> set[str]:
     """Without the stubs, which every assignment has and every student replaces."""
-    return {line for slot in template.slots for line in slot.lines if line in slot.solution}
+    lines = (line for slot in template.slots for line in slot.lines if line in slot.solution)
+    return set(map(_unsalted, lines))
+
+
+def _unsalted(line: str) -> str:
+    """A hashed autotest has new digits each time that it is generated."""
+    return re.sub(r"\b[0-9a-f]{10,}\b", "", line)

@@ -2,11 +2,11 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import astuple, replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from classlib.errors import CourseError
 from classlib.grading.collect.finding import submitted_files
@@ -40,14 +40,31 @@ def locked(course: Course, name: str) -> Iterator[None]:
     course.require(name)
     path = course.state(name) / "lock"
     path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path, timeout=0, is_singleton=True)
     try:
-        held = FileLock(path, timeout=0, is_singleton=True).acquire()
+        held = lock.acquire()
     except Timeout:
         raise CourseError(
             f"Another classlib command is already running on {name}. Wait for it, then run again."
         ) from None
-    with held:
-        yield
+    try:
+        with held:
+            yield
+    finally:
+        _leave_no_trace(path, lock)
+
+
+def _leave_no_trace(path: Path, lock: BaseFileLock) -> None:
+    """After a command that was refused before it had written anything."""
+    grades = path.parent.parent
+    with suppress(OSError):
+        if not lock.is_locked and {*grades.iterdir(), *path.parent.iterdir()} <= {
+            path,
+            path.parent,
+        }:
+            path.unlink(missing_ok=True)
+            for folder in path.parents[:3]:
+                folder.rmdir()
 
 
 class Books:

@@ -27,7 +27,8 @@ _ATTRIBUTE = (
 )
 _HARMLESS_TAG = re.compile(rf"</?(?:{_TAGS})(?: (?:{_ATTRIBUTE}))* ?/?>")
 _CODE_OR_MATHS = r"(?ms:^```.*?^```)|`[^`\n]+`|(?s:\$\$.+?\$\$)|\$[^$\n]+\$"
-_LIVE = re.compile(rf"({_CODE_OR_MATHS}|{_HARMLESS_TAG.pattern})|<|\](?=[(:](?!\s*(https?:|att)))")
+_ODD_LINK = r"\](?=[(:](?!\s*(?:https?:|attachment:|[\w./%#-]+(?:[)\s]|$))))"
+_LIVE = re.compile(rf"({_CODE_OR_MATHS}|{_HARMLESS_TAG.pattern})|<(?=\S)|{_ODD_LINK}")
 _LIVE_TEX = re.compile(r"\\(href|require|style|class|cssId|unicode|mmlToken|bbox)(?![a-zA-Z])")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 _LONGEST_MARKDOWN = 50_000

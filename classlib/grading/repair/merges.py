@@ -38,7 +38,8 @@ def unmerge(pieces: list[Piece], template: Template, notes: Notes) -> list[Piece
             elif owner:
                 started.add(owner[1])
                 parts.append(Piece.given(owner[0]))
-        result += _share_identity(piece, parts, notes)
+        cut = list(dict.fromkeys(owner[0] for owner, _ in numbered if owner))
+        result += _share_identity(piece, parts, cut, notes)
     return result
 
 
@@ -103,15 +104,14 @@ def _with_owners(
     return numbered
 
 
-def _share_identity(whole: Piece, parts: list[Piece], notes: Notes) -> list[Piece]:
+def _share_identity(whole: Piece, parts: list[Piece], cut: list[Slot], notes: Notes) -> list[Piece]:
     """Decide what is left of the cell's label and kind for the text around what was cut out."""
-    cut = [part.slot for part in parts if part.slot]
     rest = [part for part in parts if not part.slot]
-    if len(parts) > 1 and (len(cut) > 1 or whole.slot not in (None, *cut)):
+    if len(cut) > 1 or (rest and whole.slot not in (None, *cut)):
         for slot in cut:
             notes.add("Merged cells were taken apart", slot)
     elif rest and cut and cut[0].is_staffs:
-        notes.add("Text added to a locked cell was taken out of it", cut[0])
+        notes.add("A locked cell was restored, and set apart from what was added to it", cut[0])
     host = whole.slot if whole.is_staffs else None
     if not whole.slot and len(cut) == 1 and cut[0].is_staffs:
         host = cut[0]

@@ -48,6 +48,9 @@ class Reading:
     answers: dict[Slot, str]
     """For each answer cell, all that the student wrote for it."""
     repairs: list[str]
+    handed_in: Sequence[Cell] = ()
+    merged: bool = False
+    """Whether any text had to be cut out of a cell."""
 
     @property
     def damaged(self) -> bool:
@@ -66,11 +69,13 @@ class Readings:
         notes = Notes()
         pieces = label(cells, template, notes)
         pieces = unmerge(pieces, template, notes)
+        self._merged = any(piece.loose for piece in pieces)
         pieces = rejoin(pieces, notes)
         pieces = recognise(pieces, template, notes)
         pieces = restore_locked(pieces, notes)
         self._pieces = gather_written(pieces, template, notes)
         self._template = template
+        self._cells = cells
         self.natural = self._read(Choices(), notes)
 
     def others(self) -> Iterator[tuple[str, Reading]]:
@@ -96,4 +101,6 @@ class Readings:
                 slot = piece.slot if piece.slot in block.answers else block.answers[-1]
                 texts.setdefault(slot, []).append(piece.text)
         answers = {slot: "\n\n".join(texts[slot]) for slot in texts}
-        return Reading(template, pieces, ordered.main, answers, notes.sentences())
+        return Reading(
+            template, pieces, ordered.main, answers, notes.sentences(), self._cells, self._merged
+        )

@@ -35,7 +35,7 @@ def time_tests(
     pieces, parts = ordered.pieces, {}
     for block in template.blocks:
         scene = _scene(ordered, block)
-        pieces = _stubs_first(pieces, scene, notes)
+        pieces = _stubs_first(pieces, scene)
         awaited = _awaited(pieces, scene, when)
         if when == "hoisted":
             pieces = _move(pieces, awaited, before=scene.followers[0]) if awaited else pieces
@@ -46,6 +46,9 @@ def time_tests(
             pieces = _move(pieces, scene.followers, after=scene.answers[-1])
         end = pieces.index(scene.followers[-1]) if scene.followers else len(pieces)
         counted = {*scene.answers, *scene.helpers}
+        is_outside = counted.intersection(scene.helpers, pieces[:end]) and not awaited
+        if is_outside and not any(answer.work for answer in scene.answers):
+            notes.add("An answer was found outside its own cell, and marked", block.answers[-1])
         parts[block] = [
             piece
             for piece in pieces[:end]
@@ -83,14 +86,13 @@ def _touches(piece: Piece) -> frozenset[str]:
     return code.binds(piece.work) | code.changes(piece.work)
 
 
-def _stubs_first(pieces: list[Piece], scene: _Scene, notes: Notes) -> list[Piece]:
+def _stubs_first(pieces: list[Piece], scene: _Scene) -> list[Piece]:
     """An untouched stub must not undo an answer that was written above it."""
     for stub in scene.answers:
         undone = code.binds(stub.text) & scene.block.names
         above = [p for p in pieces[: pieces.index(stub)] if p in scene.helpers]
         above = [piece for piece in above if code.binds(piece.work) & undone]
         if above and not stub.work:
-            notes.add("An answer was found above its untouched cell, and marked", stub.slot)
             pieces = _move(pieces, [stub], before=above[0])
     return pieces
 

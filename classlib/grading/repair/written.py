@@ -1,5 +1,6 @@
 """Gather each written answer into its cell, so that the marker sees all of it there."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import takewhile
@@ -7,6 +8,8 @@ from itertools import takewhile
 from classlib.grading import code
 from classlib.grading.repair.pieces import Notes, Piece
 from classlib.grading.source.model import Role, Slot, Template
+
+_SENTENCE_IN_CODE = re.compile(r"""["'#][^"'\n]{0,80}\w \w+ \w""")
 
 
 def gather_written(pieces: list[Piece], template: Template, notes: Notes) -> list[Piece]:
@@ -26,7 +29,7 @@ def may_be_elsewhere(pieces: list[Piece], slot: Slot, damaged: bool) -> bool:
         return any(piece.is_code for piece in beside)
     # The prompt just above is included, since the answer may have been typed into it.
     searched = pieces if damaged else pieces[max(position - 1, 0) :]
-    return bool(beside) or any(
+    return any(_SENTENCE_IN_CODE.search(piece.text) for piece in beside) or any(
         not (piece.is_answer or piece.is_as_given or piece.foreign)
         and (not piece.is_code or (damaged and not code.parse(piece.text)))
         for piece in searched

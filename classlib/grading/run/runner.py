@@ -1,7 +1,10 @@
 """Run a notebook's steps to the end, whatever any one of them does."""
 
+import errno
 import json
+import os
 import queue
+import shutil
 import sys
 import tempfile
 import threading
@@ -15,7 +18,7 @@ from typing import Self
 from classlib.errors import CourseError
 from classlib.grading.files import copy_files, remove_tree
 from classlib.grading.run.launch import Forker, Process, Spawner
-from classlib.grading.run.limits import Limits
+from classlib.grading.run.limits import MB, Limits
 from classlib.grading.run.settings import WORK, Settings
 from classlib.grading.run.steps import Ran, Step, Stop
 
@@ -101,6 +104,7 @@ class Runner:
             try:
                 copy_files(folder, scratch / WORK)
                 ran, fatal = self._attempt(steps, scratch, lost, alone)
+                self._require_room(ran)
                 if fatal is None:
                     if keep:
                         copy_files(scratch / WORK, folder, most_bytes=self._limits.disk)
@@ -109,6 +113,11 @@ class Runner:
             finally:
                 remove_tree(scratch)
         raise Unrunnable(f"More than {MOST_RESTARTS} cells took Python down")
+
+    def _require_room(self, ran: list[Ran]) -> None:
+        """A cell that failed on a full disk says nothing about its author."""
+        if any(step.failure for step in ran) and shutil.disk_usage(self._base).free < MB:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self._base))
 
     def _attempt(
         self, steps: Sequence[Step], scratch: Path, lost: dict[int, Stop], alone: bool

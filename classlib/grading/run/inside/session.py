@@ -14,6 +14,7 @@ from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy.random
 import psutil
 from IPython.core.error import StdinNotImplementedError
 
@@ -53,8 +54,7 @@ def _move_into(scratch: Path) -> None:
 
 def _seed() -> None:
     random.seed(0)
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(0)
+    numpy.random.seed(0)
 
 
 class _Session:

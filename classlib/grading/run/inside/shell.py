@@ -5,6 +5,7 @@ import linecache
 import subprocess
 import sys
 import traceback
+from contextlib import nullcontext
 from typing import Any, Self
 
 from ipykernel.zmqshell import ZMQInteractiveShell
@@ -82,6 +83,7 @@ class NotebookShell(ZMQInteractiveShell):
         config.HistoryManager.enabled = False  # its thread would not survive a fork
         shell = cls.instance(config=config)
         shell.authors = {}
+        shell.run_cell("pass", silent=True)  # the first cell imports more of IPython
         return shell
 
     def begin(self, number: int, author: str) -> str:
@@ -125,6 +127,10 @@ class NotebookShell(ZMQInteractiveShell):
         self.showtraceback()
 
     showindentationerror = showsyntaxerror
+
+    def _tee(self, channel: str) -> Any:
+        """IPython would keep its own copy of all that is printed, and hide who printed it."""
+        return nullcontext()
 
     def ask_exit(self) -> None:
         raise SystemExit

@@ -8,7 +8,6 @@ from classlib.grading.run.inside.shell import NotebookShell
 
 # Run only where the assignment itself has loaded the module. None changes a setting.
 _FIRST_CALLS = {
-    "numpy": "import numpy.random, numpy.testing",
     "pandas": """
 import pandas as pd
 table = pd.DataFrame({"x": [0.0, 1.0], "y": ["a", "b"]})

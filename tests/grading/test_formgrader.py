@@ -1,0 +1,43 @@
+"""Stock Formgrader, in a real browser, on a gradebook that `classlib grade` made."""
+
+from tests.browsing import jupyter_lab
+from tests.grading.courses import Classroom, code, prose
+
+SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+OUTPUTS = f"""
+from IPython.display import HTML, SVG, Javascript, Markdown
+display(HTML({SCRIPT!r}), Markdown({SCRIPT!r}), Javascript('window.ran = 1'))
+display(SVG('<svg xmlns="http://www.w3.org/2000/svg" onload="top.ran = 1"/>'))
+print({SCRIPT!r}, file=open('page.html', 'w'))
+raise ValueError({SCRIPT!r})
+"""
+
+
+def test_a_mark_entered_in_formgrader_survives_a_regrade(tmp_path, page):
+    room = Classroom.with_problem_set(tmp_path)
+    work = room.solved(why=f"Signs cancel when $a<0$. {SCRIPT} [More](javascript:window.ran=1)")
+    room.submit("ann", work.add(code(OUTPUTS), prose(SCRIPT), below="setup"))
+    room.grade()
+    with room.gradebook() as book:
+        submission = book.find_submission_notebook("ps", "ps", "ann").id
+
+    page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
+    with jupyter_lab(tmp_path) as address:
+        page.goto(address("lab"), wait_until="commit")  # to log in
+        page.goto(address(f"formgrader/submissions/{submission}/"))
+        page.wait_for_function("document.querySelector('input#root').placeholder == '4'")
+        assert f"Signs cancel when $a<0$. {SCRIPT}" in page.text_content("#notebook").replace(
+            "\u2019", "'"
+        )
+        for field, text in [("input#why", "2.5"), ("textarea#why-comment", "Nearly there.")]:
+            with page.expect_response(lambda response: response.request.method == "PUT"):
+                page.fill(field, text)
+                page.locator(field).blur()
+        assert page.evaluate("window.ran") is None
+        assert page.locator("#notebook a[href^=javascript]").count() == 0
+    assert not (tmp_path / "autograded/ann/ps/page.html").exists()
+
+    assert room.grade(only=["ann"]).executed == ["ann"]
+    row = room.rows()["ann"]
+    assert (row["status"], row["why"], row["score"]) == ("graded", "2.5", "9.5")
+    assert "Nearly there." in room.page("ann")
