@@ -7,8 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from classlib.grading.course import Course
 from classlib.grading.feedback import wording
 from classlib.grading.feedback.page import _with_code
-from classlib.grading.files import write_whole
-from classlib.grading.lms.classlist import class_list
+from classlib.grading.files import digest, digest_files, regular_files, write_whole
+from classlib.grading.lms import unplaced
+from classlib.grading.lms.ledger import read_ledger
 from classlib.grading.report import findings, similarity
 from classlib.grading.results import ClassResults, Status
 
@@ -23,12 +24,19 @@ _STATUSES = {
 
 
 def write_report(course: Course, results: ClassResults) -> Path:
-    path = course.grades(results.assignment) / "report.html"
-    write_whole(path, render_report(results, class_list(course, results.assignment).unplaced))
+    """The page ends with a hash of all that went into it, and is left alone while that holds."""
+    name = results.assignment
+    grades = course.grades(name)
+    path = grades / "report.html"
+    strays = unplaced.describe(name, unplaced.waiting(grades, read_ledger(grades)))
+    design = digest_files(regular_files(Path(__file__).parent, ("__pycache__",)))
+    stamp = f"\n<!-- {digest(design, results, strays)} -->\n"
+    if not (path.exists() and path.read_bytes().endswith(stamp.encode())):
+        write_whole(path, render_report(results, strays) + stamp)
     return path
 
 
-def render_report(results: ClassResults, unplaced: tuple[str, ...] = ()) -> str:
+def render_report(results: ClassResults, strays: tuple[str, ...] = ()) -> str:
     outcomes, groups = findings.outcomes(results), findings.unnamed_groups(results)
     imperfect = [row for row in outcomes if row.mean_share is not None and row.mean_share < 1]
     pairs, pair_count = similarity.similar_pairs(results, MOST_PAIRS)
@@ -46,7 +54,7 @@ def render_report(results: ClassResults, unplaced: tuple[str, ...] = ()) -> str:
         attention=results.having(Status.NEEDS_ATTENTION),
         missing=results.having(Status.MISSING),
         unmarked=results.having(Status.NEEDS_MARKING),
-        unplaced=unplaced,
+        unplaced=strays,
         scores=findings.scores(results),
         outcomes=outcomes,
         kinds=[kind for kind in _KINDS if any(row.counts[kind] for row in outcomes)],

@@ -115,24 +115,26 @@ def _rare_runs(question: Question, answers: Sequence[Mapping[str, str]]) -> Hold
     """The runs that two or more students have, but few; and who they are."""
     holders: dict[Run, list[int]] = defaultdict(list)
     for student, own in enumerate(answers):
-        for run in {run for run, _ in _runs(own.get(question.name, ""))}:
+        for run in {run for run, _, _ in _runs(own.get(question.name, ""))}:
             holders[run].append(student)
-    for run, _ in _runs(question.starter):
+    for run, _, _ in _runs(question.starter):
         holders.pop(run, None)
     limit = few(len(answers))
     return {run: tuple(who) for run, who in holders.items() if 2 <= len(who) <= limit}
 
 
-def _runs(answer: str) -> Iterator[tuple[Run, Span]]:
+def _runs(answer: str) -> Iterator[tuple[Run, int, list[re.Match[str]]]]:
+    """Each run, with the place of its first token among the tokens that it was cut from."""
     written = list(_TOKEN.finditer(answer))
-    yield from _windows([token[0].casefold() for token in written], written, LITERAL_RUN)
+    for start, run in enumerate(_windows([token[0].casefold() for token in written], LITERAL_RUN)):
+        yield run, start, written
     code = list(_TOKEN.finditer(_COMMENT.sub(lambda comment: " " * len(comment[0]), answer)))
     texts = ["", *(token[0] for token in code), ""]
-    blanked = [_blank(*around) for around in zip(texts, texts[1:], texts[2:], strict=False)]
-    # Prose blanks to almost nothing, which would match any other prose.
-    for run, span in _windows(blanked, code, BLANKED_RUN):
+    blanked = list(map(_blank, texts, texts[1:], texts[2:]))
+    for start, run in enumerate(_windows(blanked, BLANKED_RUN)):
+        # Prose blanks to almost nothing, which would match any other prose.
         if 2 * run.count("") < BLANKED_RUN:
-            yield run, span
+            yield run, start, code
 
 
 def _blank(before: str, token: str, after: str) -> str:
@@ -140,19 +142,18 @@ def _blank(before: str, token: str, after: str) -> str:
     return "" if is_variable and not keyword.iskeyword(token) else token.replace("'", '"')
 
 
-def _windows(
-    texts: list[str], tokens: list[re.Match[str]], size: int
-) -> Iterator[tuple[Run, Span]]:
-    for start in range(len(texts) - size + 1):
-        yield (
-            tuple(texts[start : start + size]),
-            (tokens[start].start(), tokens[start + size - 1].end()),
-        )
+def _windows(texts: list[str], size: int) -> Iterator[Run]:
+    return zip(*(texts[start:] for start in range(size)), strict=False)
 
 
 def _passages(answer: str, shared: set[Run]) -> tuple[Passage, ...]:
     passages, done = [], 0
-    for start, end in _merged([span for run, span in _runs(answer) if run in shared]):
+    spans = [
+        (tokens[first].start(), tokens[first + len(run) - 1].end())
+        for run, first, tokens in _runs(answer)
+        if run in shared
+    ]
+    for start, end in _merged(spans):
         passages += [Passage(answer[done:start], False), Passage(answer[start:end], True)]
         done = end
     return (*passages, Passage(answer[done:], False))

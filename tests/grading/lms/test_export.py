@@ -92,6 +92,7 @@ def test_moodle_from_download_to_upload(room, capsys):
     assert "scaled by 10 " in capsys.readouterr().out
     assert list(pages) == [f"{alpha}/hw1-feedback.html", f"{beta}/hw1-feedback.html"]
     assert "Nearly there." in pages[f"{beta}/hw1-feedback.html"]
+    assert "2 graded, 1 missing" in (grades / "report.html").read_text(encoding="utf-8")
     assert exported()[0] == marks
 
     # Work that has changed since it was graded has no final score.
