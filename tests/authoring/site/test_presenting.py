@@ -53,7 +53,18 @@ def open_answer(page, answer):
     expect(answer.locator("p").first).to_be_visible()
 
 
+def run_on_into_a_note(page, cell):
+    """Shift+Enter selects the next cell. When that is a note, the slide must stay."""
+    before = page.locator(ON_SHOW).all_text_contents()
+    cell.click()
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-Cell.jp-mod-active")).to_contain_text("Speaker note", timeout=PATIENCE)
+    assert page.locator(ON_SHOW).all_text_contents() == before
+    expect(page.locator(".jp-Cell.jp-mod-active")).to_have_css("opacity", "0")
+
+
 ACTIONS = {
+    ":has(+ .jp-deck-mod-layer)": run_on_into_a_note,
     ".jp-CodeCell:not([data-jpf-cell-tags])": edit_and_run,
     " .jp-MarkdownOutput details": open_answer,
     " .vega-embed": move_slider,
