@@ -93,7 +93,8 @@ def wrong_marks(room: Classroom, results: ClassResults) -> list[str]:
         else:
             wanted = (Status.NEEDS_ATTENTION if seat.mishap else Status.MISSING, None)
         if got != wanted:
-            wrong.append(f"{seat.student.name} got {got}, and was built to get {wanted}.")
+            file = seat.mishap.what if seat.mishap else "no file"
+            wrong.append(f"{seat.student.name} ({file}) got {got}, and should get {wanted}.")
     return wrong
 
 

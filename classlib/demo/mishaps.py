@@ -70,7 +70,7 @@ def _in_a_zip(notebook: Notebook) -> bytes:
     return packed.getvalue()
 
 
-NONE = Mishap("nothing", "{}.ipynb", saved)
+NONE = Mishap("an intact file", "{}.ipynb", saved)
 MISHAPS = (
     Mishap("an answer pasted twice", "{}.ipynb", _edited(_paste_twice)),
     Mishap("the tests deleted", "{}.ipynb", _edited(_delete_tests)),
