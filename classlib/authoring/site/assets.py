@@ -7,12 +7,12 @@ from io import BytesIO
 from pathlib import Path
 from string import printable
 
-import vl_convert
 from fontTools import subset
 from fontTools.ttLib import TTFont
 from markupsafe import Markup
 
 from classlib.authoring.site.outputs import data_uri
+from classlib.authoring.site.vega import bundling
 from classlib.errors import CourseError
 
 TEXT_FACES = {"regular": "400 normal", "italic": "400 italic", "semibold": "600 normal"}
@@ -32,10 +32,8 @@ def reveal_licence() -> Markup:
     return Markup(f"/* reveal.js\n{reveal('LICENSE')}*/")
 
 
-@cache
 def vega() -> Markup:
-    """Vega, Vega-Lite 5 (the version that JupyterLab draws with) and vega-embed."""
-    return _inline(vl_convert.javascript_bundle(vl_version="5.21"))  # type: ignore[call-arg]
+    return _inline(bundling().result())
 
 
 def font_faces(formulas: str) -> Markup:

@@ -4,11 +4,11 @@ import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import md5
 from io import BytesIO
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbgrader.utils import compute_checksum, is_solution
 
 from classlib.authoring.site.outline import heading, read_notebook
 from classlib.errors import CourseError
@@ -67,4 +67,13 @@ def _read(path: Path, course: Path) -> Assignment:
 def _holds_an_answer(cell: NotebookNode) -> bool:
     if STAFF_ONLY.search(cell.source) or cell.get("outputs"):
         return True
-    return is_solution(cell) and cell.metadata.nbgrader.get("checksum") != compute_checksum(cell)
+    marks = cell.metadata.get("nbgrader", {})
+    return bool(marks.get("solution")) and marks.get("checksum") != _checksum(cell, marks)
+
+
+def _checksum(answer: NotebookNode, marks: dict) -> str:
+    """What nbgrader records of an answer cell on release. Importing it would take over a second."""
+    graded = marks.get("grade", False)
+    parts = [answer.source, answer.cell_type, graded, True, False, marks.get("grade_id")]
+    parts += [float(marks.get("points", 0))] if graded else []
+    return md5("".join(map(str, parts)).encode(), usedforsecurity=False).hexdigest()

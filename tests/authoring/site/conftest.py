@@ -1,6 +1,6 @@
 import pytest
 
-from classlib.authoring.site import publish
+from classlib.authoring.site.publishing import publish
 
 
 @pytest.fixture(scope="session")

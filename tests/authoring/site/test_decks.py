@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from classlib.authoring.site import publish
+from classlib.authoring.site.publishing import publish
 from tests.authoring.site.samples import LECTURES, code, lecture, text
 from tests.authoring.site.walking import move_slider, open_offline, walk
 
