@@ -101,16 +101,20 @@ def _growth(usual: Run, large: Run) -> Iterator[Row]:
 
 def _our_class(folder: Path, name: str, size: int) -> None:
     """Simulated students, all different: right answers, known mistakes and blanks."""
-    for step in ("solutions", "exercises"):
-        shutil.copytree(ROOT / step / name, folder / step / name)
+    source, release = (_copy_without_finale(folder, s, name) for s in ("solutions", "exercises"))
     shutil.copy(ROOT / "nbgrader_config.py", folder)
-    source, release = (
-        nbformat.read(folder / step / name / f"{name}.ipynb", 4)
-        for step in ("solutions", "exercises")
-    )
     for student in simulate(source, release, max(size, STUDENTS), 1)[:size]:
         (handed_in := folder / "submitted" / student.id / name).mkdir(parents=True)
         (handed_in / f"{name}.ipynb").write_text(json.dumps(student.notebook), encoding="utf-8")
+
+
+def _copy_without_finale(folder: Path, step: str, name: str) -> nbformat.NotebookNode:
+    """Stock would run the closing, ungraded cell and we would not, so neither is given it."""
+    path = shutil.copytree(ROOT / step / name, folder / step / name) / f"{name}.ipynb"
+    notebook = nbformat.read(path, 4)
+    notebook.cells = [cell for cell in notebook.cells if "check.ready(" not in cell.source]
+    nbformat.write(notebook, path)
+    return notebook
 
 
 def _guide_class(folder: Path, name: str, size: int) -> None:
@@ -121,7 +125,12 @@ def _guide_class(folder: Path, name: str, size: int) -> None:
         handed_in = folder / "submitted" / f"sim{number:04}" / name
         shutil.copytree(GUIDE / "submitted" / original / name, handed_in)
         notebook = json.loads((path := handed_in / "problem1.ipynb").read_bytes())
-        scratch = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        scratch: dict = {
+            "cell_type": "code",
+            "metadata": {},
+            "outputs": [],
+            "execution_count": None,
+        }
         notebook["cells"].insert(1, scratch | {"source": f"print({number})"})
         path.write_text(json.dumps(notebook), encoding="utf-8")
 

@@ -17,7 +17,7 @@ from classlib.grading.run.steps import Ran
 from classlib.grading.score.doubts import suspicion
 from classlib.grading.score.marks import Score, is_untouched, score
 from classlib.grading.score.script import script
-from classlib.grading.score.secrecy import disclose, may_leak
+from classlib.grading.score.secrecy import disclose, may_leak, reworded
 from classlib.grading.source.model import Assignment, Role, Slot
 
 _BY_HAND = "Read it, and set a score in overrides.csv."
@@ -112,9 +112,11 @@ class _Marker:
         try:
             copy_files(self.work, before)
             ran = self.runner.run(script(reading), self.work, alone=self.alone, keep=True)
-            if may_leak(reading, ran):
-                ran = disclose(reading, ran, self._run(reading, before, hidden=False))
             scores = score(reading, ran, self.assignment.ignored_stderr)
+            if may_leak(reading, ran, scores):
+                ran = disclose(reading, ran, self._run(reading, before, hidden=False))
+                shown = score(reading, ran, self.assignment.ignored_stderr)
+                scores = {slot: reworded(scores[slot], shown[slot]) for slot in scores}
             return ran, scores | self._doubts(readings, ran, scores, before)
         finally:
             remove_tree(before)

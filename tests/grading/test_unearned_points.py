@@ -144,6 +144,12 @@ def ours(tmp_path_factory, root):
         .append_to(own, spy)
         .add(code("print('calls:', len(seen))")),
     }
+    # The next question's answer is an object named after the number of calls so far.
+    later = list(questions)[list(questions).index(first.name) + 1]
+    telltale = f"def {later}(*a, **k):\n    return type(f'Calls{{len(seen)}}x', (), {{}})()"
+    students["telltale"] = room.blank().write(
+        **{own: f"{first.solution}\n{spy}", f"{later}_answer": telltale}
+    )
     for student, notebook in students.items():
         room.submit(student, notebook)
     room.sent = []
@@ -196,3 +202,4 @@ def test_feedback_holds_no_secret_and_no_trace_of_an_unseen_probe(ours):
         assert secret not in page
     public_calls = ours.question.probes.sources[0].count(f"{ours.question.name}(")
     assert f"calls: {public_calls}<" in page
+    assert f"Calls{public_calls}x" in ours.page("telltale")

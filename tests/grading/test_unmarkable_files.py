@@ -45,6 +45,14 @@ CASES = {
     "no cells": (lambda room: b'{"cells": []}', "another assignment"),
     "nothing": (lambda room: {}, "No notebook was handed in"),
     "another assignment": (lambda room: room.blank(assignment="other"), "other/other.ipynb"),
+    "another course": (
+        lambda room: (
+            json.dumps({"cells": [*PS[:2], prose("## Cubes"), *OTHER[3::3], *PS[-1:]]})
+            .encode()
+            .replace(b"def ", b"def my_")
+        ),
+        "another assignment",
+    ),
     "two that fit": (
         lambda room: {"ps.ipynb": room.solved(**WRONG), "ps (1).ipynb": room.solved()},
         "ps (1).ipynb and ps.ipynb differ",

@@ -132,7 +132,7 @@ def _has_name(candidate: Candidate, template: Template) -> bool:
 
 def _likeliest(candidate: Candidate, templates: list[Template]) -> Template | None:
     def rank(template: Template) -> tuple[bool, float]:
-        return candidate.name.stem == template.name, likeness(candidate.notebook, template)
+        return candidate.name.stem == template.name, likeness(candidate.notebook, template.slots)
 
     return max(templates, key=rank, default=None)
 

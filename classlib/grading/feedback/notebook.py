@@ -20,7 +20,7 @@ def with_feedback(notebook: Notebook, assignment: str, student: StudentResult) -
     if any(cell.id for cell in notebook.cells):  # older formats forbid ids
         cells = [{**cell, "id": f"classlib-feedback-{n}"} for n, cell in enumerate(cells)]
     document = notebook.document | {"cells": cells + notebook.document["cells"]}
-    return json.dumps(document, indent=1)
+    return json.dumps(document)
 
 
 def _paragraph(mark: Mark) -> str:

@@ -9,6 +9,9 @@ from classlib.grading.run.steps import Ran
 from classlib.grading.source.model import Role
 
 _BROKEN = "a cell seems to have been broken by splitting or merging"
+_INDENTED_CODE = re.compile(
+    r"\s+(return\b|[\w.,\[\] ]+[-+*/]?=|[\w.]+\(|(if|for|while|else)\b.*:$)"
+)
 
 
 def suspicion(reading: Reading, ran: list[Ran]) -> str:
@@ -34,7 +37,7 @@ def _is_code_stranded(reading: Reading) -> bool:
     names = frozenset().union(*(block.names for block in template.blocks))
     unrun = (line for cell in reading.handed_in for line in code.lines(cell.text))
     return any(
-        code.seems_to_bind(line) & names or (code.is_indented(line) and code.parse(line.strip()))
+        code.seems_to_bind(line) & names or _INDENTED_CODE.match(line)
         for line in unrun
         if line not in known
     )

@@ -12,7 +12,9 @@ from dataclasses import replace
 from classlib.grading import code
 from classlib.grading.repair.readings import Reading
 from classlib.grading.run.steps import Ran
+from classlib.grading.score.marks import Score
 from classlib.grading.score.script import has_secrets
+from classlib.grading.source.model import Slot
 
 _LOOKS_AROUND = re.compile(
     r"\b(global|nonlocal|globals|locals|vars|dir|open|setattr|getattr|exec|eval|inspect|linecache"
@@ -22,9 +24,14 @@ _LOOKS_AROUND = re.compile(
 _STORES = {"append", "extend", "add", "insert", "update", "setdefault", "put", "write"}
 
 
-def may_leak(reading: Reading, ran: list[Ran]) -> bool:
+def may_leak(reading: Reading, ran: list[Ran], scores: dict[Slot, Score]) -> bool:
     secret = [n for n, piece in enumerate(reading.pieces) if has_secrets(piece.slot)]
-    if not secret or not any(map(_shows_something, ran[secret[0] + 1 :])):
+    if not secret:
+        return False
+    after = list(zip(reading.pieces, ran, strict=True))[secret[0] + 1 :]
+    verdicts = [scores[piece.slot].kind for piece, _ in after if piece.slot in scores]
+    quotes_them = {"wrong", "error", "not attempted"}.intersection(verdicts)
+    if not (quotes_them or any(cell.outputs for _, cell in after)):
         return False
     own = [piece.text for piece in reading.pieces if piece.work]
     tests = [slot for slot in reading.template.slots if has_secrets(slot) and not slot.check]
@@ -41,6 +48,11 @@ def disclose(reading: Reading, ran: list[Ran], public: list[Ran]) -> list[Ran]:
     ]
 
 
+def reworded(earned: Score, shown: Score) -> Score:
+    """The points of the full run in the words of the disclosed one, or in none if they disagree."""
+    return replace(earned, message=shown.message if shown.kind == earned.kind else "")
+
+
 def _disclose(full: Ran, public: Ran, is_secret: bool) -> Ran:
     failure, observations = full.failure, full.observations
     if failure and public.failure:
@@ -48,19 +60,12 @@ def _disclose(full: Ran, public: Ran, is_secret: bool) -> Ran:
     elif failure:
         failure = replace(failure, message="")
     match observations, public.observations:
-        case [{"error": _}, *unseen], [{"error": _} as first]:
+        case [_, *unseen], [first]:
             observations = [first, *unseen]
-        case [{"error": _}, *unseen], _:
-            observations = [{"error": "Error"}, *unseen]
+        case _:
+            observations = None
     outputs = full.outputs if is_secret else public.outputs
     return replace(full, outputs=outputs, failure=failure, observations=observations)
-
-
-def _shows_something(cell: Ran) -> bool:
-    match cell.observations:
-        case [{"error": _}, *_]:
-            return True
-    return bool(cell.outputs or cell.failure)
 
 
 def _reads(text: str) -> set[str]:
