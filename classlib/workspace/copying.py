@@ -68,6 +68,8 @@ def for_students(file: Path) -> bytes:
     for cell in notebook["cells"]:
         if cell["metadata"].get("slideshow", {}).get("slide_type") == "notes":
             cell["metadata"].setdefault("jupyter", {})["source_hidden"] = True
+            # Lab shows a folded cell's first line, so the note itself starts on the second.
+            cell["source"] = "".join(cell["source"]).replace(".** ", ".**\n", 1)
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 

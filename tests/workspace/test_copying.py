@@ -70,3 +70,4 @@ def test_speaker_notes_arrive_folded(tmp_path):
     cells = json.loads((tmp_path / "lectures/03_fitting.ipynb").read_bytes())["cells"]
     notes = [cell for cell in cells if "".join(cell["source"]).startswith("**Speaker note")]
     assert notes and all(cell["metadata"]["jupyter"]["source_hidden"] for cell in notes)
+    assert all("".join(cell["source"]).splitlines()[0].endswith("min).**") for cell in notes)
