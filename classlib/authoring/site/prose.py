@@ -28,13 +28,14 @@ FORMULA = re.compile(
 PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
 HEADING = re.compile(r"<(h[1-6])>(.*?)</\1>")
 ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id", "style", "title"}, "details": {"open"}}
+PYTHON, SPANS = PythonLexer(), HtmlFormatter(nowrap=True)
 
 # Takes an attribute's name (href or src) and value; gives the value to publish, if any.
 Relink = Callable[[str, str], str | None]
 
 
 def python_html(source: str) -> Markup:
-    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip("\n"))
+    return Markup(highlight(source, PYTHON, SPANS).rstrip("\n"))
 
 
 MARKDOWN = MarkdownIt(
