@@ -219,7 +219,16 @@ def test_a_folder_made_by_init_publishes_the_same_site(site, monkeypatch):
     main(["init", "work"])
     monkeypatch.chdir("work")
     assert main(["publish"]) == 0
-    assert Path("site/.published").read_text() == (site / ".published").read_text()
+
+    def contents(folder):
+        """White space aside, since `init` breaks each speaker note after its label."""
+        return {
+            path.relative_to(folder): path.read_bytes().split() for path in folder.rglob("[!.]*.*")
+        }
+
+    ours, theirs = contents(Path("site")), contents(site)
+    assert ours.keys() == theirs.keys()
+    assert [name for name in ours if ours[name] != theirs[name]] == []
 
 
 def test_preparing_for_the_projector_mends_slide_types_once():
