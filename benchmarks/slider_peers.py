@@ -71,7 +71,7 @@ def _curve(b0: float, b1: float) -> None:
     loss = log_loss(Y, expit(b0 + b1 * X))
     right.bar([0], [loss])
     right.axhline(0.596)
-    right.set(title=f"mean log loss {loss:.3f}", ylim=(0, 1.2), xticks=[], yticks=[0, 0.5, 1])
+    right.set(title=f"log-loss {loss:.3f}", ylim=(0, 1.2), xticks=[], yticks=[0, 0.5, 1])
     plt.show()
 
 

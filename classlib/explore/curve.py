@@ -38,7 +38,7 @@ def logistic_curve(
     positive: object = None,
     xlabel: str | None = None,
 ) -> Slider:
-    """Move a logistic curve over the data, and watch its mean log loss.
+    """Move a logistic curve over the data, and watch its log-loss.
 
     Parameters
     ----------
@@ -78,7 +78,7 @@ def logistic_curve(
     ]
     return assemble(
         f"A logistic curve over {sample.y.name} against {sample.name}. Two sliders move the "
-        "curve, and a bar shows its mean log loss, which falls as the curve fits better.",
+        "curve, and a bar shows its log-loss, which falls as the curve fits better.",
         sliders(sample, intercept, slope),
         [scatter_panel(sample, _WIDTH, _HEIGHT, layers), _loss_gauge(sample, lowest)],
         gap=70,
@@ -141,7 +141,7 @@ def _loss_gauge(sample: Sample, lowest: float | None) -> Spec:
     total = (f"datum.loss * {len(sample.x)}", ",.1f")
     layers = [
         mark("rect", rows, steps=steps, x=0.04, x2=0.3, y=0, y2=top, color="#999999"),
-        headline(say("mean log loss ", ("datum.loss", ".3f")), rows, steps=steps, x=-35),
+        headline(say("log-loss ", ("datum.loss", ".3f")), rows, steps=steps, x=-35),
         caption(say("sum over rows ", total), rows, steps=steps, x=-35, color=MUTED),
         text(
             say("▲ off the scale"),

@@ -1,4 +1,4 @@
-"""The log loss of a one-predictor logistic regression, and two ways down it."""
+"""The log-loss of a one-predictor logistic regression, and two ways down it."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from classlib.inputs import Floats
 
 @dataclass(frozen=True)
 class LossSurface:
-    """Mean log loss over the intercept and slope of the standardised predictor."""
+    """Log-loss over the intercept and slope of the standardised predictor."""
 
     design: Floats
     ones: Floats

@@ -109,7 +109,7 @@ def regularisation(
     )
     return assemble(
         "The decision boundary of a polynomial logistic regression, beside its training and "
-        "cross-validated log loss against C. Sliders set C and the degree; a small C smooths the "
+        "cross-validated log-loss against C. Sliders set C and the degree; a small C smooths the "
         "boundary and a large C lets it follow single points.",
         [
             control("log_C", "log₁₀ C", 0, _POWERS[0], _POWERS[-1], 1),
@@ -146,7 +146,7 @@ def _log_odds(terms: Floats, codes: np.ndarray, new_terms: Floats) -> Floats:
 
 
 def _scores(log_odds: Floats, codes: np.ndarray) -> tuple[Floats, Floats]:
-    """Mean log loss and accuracy for each row of `log_odds`."""
+    """Log-loss and accuracy for each row of `log_odds`."""
     # scikit-learn's log_loss clips probabilities at machine precision, which caps a row's loss.
     losses = np.minimum(np.logaddexp(0, (1 - 2 * codes) * log_odds), -np.log(np.finfo(float).eps))
     return losses.mean(axis=1), ((log_odds > 0) == codes).mean(axis=1)
@@ -212,4 +212,4 @@ def _loss_panel(rows: Spec) -> Spec:
         ]
     ticks = named_ticks({-3: "0.001", -1: "0.1", 1: "10", 3: "1,000"})
     across = Axis("C (larger is a weaker penalty)", _POWERS[0] - 0.3, _POWERS[-1] + 0.3, ticks)
-    return panel(295, _HEIGHT, across, Axis("mean log loss", 0, _TOP_LOSS), layers)
+    return panel(295, _HEIGHT, across, Axis("log-loss", 0, _TOP_LOSS), layers)

@@ -96,7 +96,7 @@ def test_neighbours(neighbours, k, query):
 def test_logistic_curve(parameters, settings, b0, b1):
     drawn = Drawn(explore.logistic_curve(RATE, AHD, parameters), **settings)
     total = -sm.Logit(Y, sm.add_constant(RATE)).loglike([b0, b1])
-    assert f"mean log loss {total / 303:.3f}|sum over rows {total:,.1f}" in drawn.text
+    assert f"log-loss {total / 303:.3f}|sum over rows {total:,.1f}" in drawn.text
     assert f"best {180.4511 / 303:.3f}" in drawn.text
     x, p = drawn.curve(0)
     assert p == pytest.approx(special.expit(b0 + b1 * x), abs=1e-4)
