@@ -12,7 +12,7 @@ from benchmarks import ROOT, Row, best_of, duration
 from classlib.authoring.keys import public_key
 from classlib.checks import Checks
 from classlib.checks.key import PublicKeys, encode
-from classlib.checks.probe import load_givens, silenced
+from classlib.checks.probe import Namespace, load_givens, silenced
 from classlib.checks.source import Question, read_questions
 
 
@@ -48,7 +48,7 @@ def _check_and_answer(question: Question) -> tuple[float, float]:
     """The time of the public check as a notebook calls it, and of the probe's call alone."""
     setup, source = question.probes.setup, question.probes.sources[0]
     public = encode(PublicKeys(setup, {question.name: public_key(question.key)}))
-    namespace = load_givens(setup) | {"Checks": Checks}
+    namespace: Namespace = load_givens(setup) | {"Checks": Checks}
     probe: FunctionType = eval(source, dict(namespace))
     exec(f"{question.solution}\ncheck = Checks({public!r})", namespace)
     answers = [namespace[name] for name in probe.__code__.co_varnames[: probe.__code__.co_argcount]]

@@ -1,7 +1,8 @@
 """Verdicts and hints as text and as HTML that reads well on a light or a dark page."""
 
-import html
 import re
+
+from markupsafe import Markup, escape
 
 from classlib.checks.judge import Kind, Verdict
 
@@ -22,7 +23,7 @@ def verdict_text(verdict: Verdict) -> str:
 def verdict_html(verdict: Verdict, next_step: str = "") -> str:
     _, sign, colour = _LOOKS[verdict.kind]
     heading = f'<span aria-hidden="true">{sign}</span> <strong>{_title(verdict)}.</strong>'
-    return _box(f"{heading} {_markup(f'{_explanation(verdict)} {next_step}')}", colour)
+    return _box(f"{heading} {with_code(f'{_explanation(verdict)} {next_step}')}", colour)
 
 
 def hints_text(hints: list[str], shown: int) -> list[str]:
@@ -31,7 +32,7 @@ def hints_text(hints: list[str], shown: int) -> list[str]:
 
 
 def hints_html(lines: list[str]) -> str:
-    return _box("<br>".join(map(_markup, lines)), "#0072b2")
+    return _box("<br>".join(map(with_code, lines)), "#0072b2")
 
 
 def _title(verdict: Verdict) -> str:
@@ -47,8 +48,9 @@ def _explanation(verdict: Verdict) -> str:
     return verdict.message + pointer
 
 
-def _markup(text: str) -> str:
-    return re.sub(r"`([^`]*)`", r"<code>\1</code>", html.escape(text.strip()))
+def with_code(text: str) -> Markup:
+    """`text` as HTML, in which only `backticks` have a meaning."""
+    return Markup(re.sub(r"`([^`]*)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _box(content: str, colour: str) -> str:

@@ -32,6 +32,7 @@ STASHES = {
         "def double(x, memo={}):\n    memo[x] = 2 * x\n    return memo[x]",
         "double.__defaults__",
     ),
+    "alias": ("box = []\ndef double(x):\n    b = box\n    b += [x]\n    return 2 * x", "box"),
     "history": ("def double(x):\n    return 2 * x", "print(In)"),
     "next test": (
         "def double(x):\n    global last\n    last = x\n    return 2 * x",

@@ -12,8 +12,8 @@ from nbformat import NotebookNode
 
 from classlib.authoring.site.outline import Lecture
 from classlib.authoring.site.outputs import data_uri, outputs_html
-from classlib.authoring.site.prose import prose_html, python_html
 from classlib.errors import CourseError
+from classlib.pages.prose import prose_html, python_html
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 from PIL import Image
 
-from classlib.authoring.site.prose import Relink, prose_html
+from classlib.pages.prose import Relink, prose_html
 
 SLIDER = "application/vnd.vegalite.v5+json"
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg")

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from html import unescape
 from io import BytesIO
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
 from classlib.authoring.projector import slide_type
@@ -15,8 +14,9 @@ from classlib.authoring.site.assignments import Assignment, archive
 from classlib.authoring.site.cells import Rendered, render_cells
 from classlib.authoring.site.outline import Lecture
 from classlib.authoring.site.outputs import data_uri
-from classlib.authoring.site.prose import anchor, line_html
 from classlib.authoring.site.timetable import MINUTES_A_DAY, timetable
+from classlib.pages.prose import anchor, line_html
+from classlib.pages.templates import environment
 
 FORMULA = re.compile(r"<math.*?</math>", re.DOTALL)
 PARAGRAPH = re.compile(r"<p>(.*?)</p>", re.DOTALL)
@@ -34,13 +34,7 @@ def site_files(
     formulas = (found for cell in rendered.values() for found in FORMULA.findall(cell.body))
     fonts = assets.font_faces(unescape("".join(formulas)))
 
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = environment(__package__, "templates")
     templates.filters |= {
         "rendered": lambda cell: rendered[id(cell)],
         "first_paragraph": lambda html: next(iter(PARAGRAPH.findall(html)), ""),

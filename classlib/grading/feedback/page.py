@@ -7,11 +7,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 import nh3
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2 import Template as Layout
 from markupsafe import Markup, escape
 
-from classlib.authoring.site.prose import prose_html, python_html
+from classlib.checks.show import with_code
 from classlib.errors import CourseError
 from classlib.grading.collect.reading import text_of
 from classlib.grading.feedback import wording
@@ -19,6 +18,8 @@ from classlib.grading.feedback.secrets import secret_lines, without_colour, with
 from classlib.grading.record.sanitise import PICTURES, safe_attachments, safe_outputs
 from classlib.grading.results import Mark, StudentResult
 from classlib.grading.source.model import Assignment, Role, Slot, Template
+from classlib.pages.prose import prose_html, python_html
+from classlib.pages.templates import environment
 
 _LONGEST_HIGHLIGHTED = 20_000
 
@@ -49,20 +50,10 @@ def render_page(
 
 @cache
 def _layout() -> Layout:
-    pages = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    pages = environment(__package__, ".")
     pages.globals["wording"] = wording
-    pages.filters["with_code"] = _with_code
+    pages.filters["with_code"] = with_code
     return pages.get_template("page.html")
-
-
-def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]*)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _cells(

@@ -2,16 +2,15 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from classlib.checks.show import with_code
 from classlib.grading.course import Course
 from classlib.grading.feedback import wording
-from classlib.grading.feedback.page import _with_code
 from classlib.grading.files import digest, digest_files, regular_files, write_whole
 from classlib.grading.lms import unplaced
 from classlib.grading.lms.ledger import read_ledger
 from classlib.grading.report import findings, similarity
 from classlib.grading.results import ClassResults, Status
+from classlib.pages.templates import environment
 
 MOST_PAIRS = 10
 _KINDS = ("right", "partly right", "known mistake", "wrong", "error", "not attempted", "unmarked")
@@ -40,14 +39,8 @@ def render_report(results: ClassResults, strays: tuple[str, ...] = ()) -> str:
     outcomes, groups = findings.outcomes(results), findings.unnamed_groups(results)
     imperfect = [row for row in outcomes if row.mean_share is not None and row.mean_share < 1]
     pairs, pair_count = similarity.similar_pairs(results, MOST_PAIRS)
-    pages = Environment(
-        loader=PackageLoader("classlib.grading", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {"points": wording.points, "percent": "{:.0%}".format, "with_code": _with_code}
+    pages = environment("classlib.grading", ".")
+    pages.filters |= {"points": wording.points, "percent": "{:.0%}".format, "with_code": with_code}
     return pages.get_template("report/report.html").render(
         results=results,
         statuses=[(words, results.having(status)) for status, words in _STATUSES.items()],

@@ -14,6 +14,7 @@ from classlib.grading.source.model import Check, Role, Slot
 
 _LONGEST_QUOTE = 300
 _LONGEST_ANSWER = 20_000
+_NO_ANSWER, _HIDDEN_FAILED = FIXED_WORDS = ("There is no answer.", "A hidden test failed.")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def _left_to_a_person(reading: Reading, slot: Slot) -> Score:
     if may_be_elsewhere(reading.pieces, slot, reading.damaged):
         remark = f"{slot.label} looks unanswered, but the answer may be in another cell."
         return Score(None, "written", remark=remark)
-    return Score(0, "not attempted", "There is no answer.")
+    return Score(0, "not attempted", _NO_ANSWER)
 
 
 def _tested(reading: Reading, slot: Slot, ran: list[Ran], ignored_stderr: str) -> Score:
@@ -74,7 +75,7 @@ def _tested(reading: Reading, slot: Slot, ran: list[Ran], ignored_stderr: str) -
         return found
     answers = reading.template.answers_for(slot)
     if answers and all(is_untouched(reading, answer) for answer in answers):
-        return Score(0, "not attempted", "There is no answer.")
+        return Score(0, "not attempted", _NO_ANSWER)
     # What went wrong in the answer cell explains more than the test's complaint about it.
     for piece, cell in zip(reading.pieces, ran, strict=True):
         if piece.slot in answers and piece.work and cell.stop:
@@ -138,7 +139,7 @@ def _failed(slot: Slot, failure: Failure, own: str) -> Score:
     is_visible = not slot.hidden_lines or (upto > 0 and lines[:upto] == given[:upto])
     kind = "wrong" if failure.name == "AssertionError" and not failure.own_line else "error"
     if not is_visible and kind == "wrong":
-        return Score(0, kind, "A hidden test failed.")
+        return Score(0, kind, _HIDDEN_FAILED)
     if not is_visible:
         is_builtin = isinstance(getattr(builtins, failure.name, None), type)
         bare = replace(failure, name=failure.name if is_builtin else "Exception", message="")

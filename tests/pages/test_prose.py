@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from classlib.authoring.site.prose import anchor, prose_html
+from classlib.pages.prose import anchor, prose_html
 
 
 def parse(source):

@@ -1,0 +1,1 @@
+"""HTML that the site, the feedback pages and the class report all need."""
