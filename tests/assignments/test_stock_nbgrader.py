@@ -70,7 +70,8 @@ def test_marks_and_hints(course, name):
         marked = nbformat.read(course / f"autograded/sim{number}/{name}/{name}.ipynb", 4)
         cells = {cell.metadata.nbgrader.grade_id: cell for cell in marked.cells}
         for question, mistake in made.items():
-            assert mistake.hint in cells[question].outputs[-1].evalue
+            (error,) = (out for out in cells[question].outputs if out.output_type == "error")
+            assert mistake.hint in error.evalue
 
 
 def test_a_source_validates(course):
