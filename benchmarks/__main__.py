@@ -1,13 +1,17 @@
 """Print the benchmarks as Markdown tables: ``python -m benchmarks [NAME ...]``."""
 
 import compileall
+import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from benchmarks import ROOT
 
 
 def main(names: list[str]) -> None:
+    # Benchmarks call jupyter, nbgrader and classlib by name, also when no venv is activated.
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     compileall.compile_dir(ROOT / "classlib", quiet=1)
     every = sorted(p.stem.removeprefix("bench_") for p in ROOT.glob("benchmarks/bench_*.py"))
     if unknown := set(names) - set(every):

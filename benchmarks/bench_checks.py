@@ -52,6 +52,7 @@ def _check_and_answer(question: Question) -> tuple[float, float]:
     probe: FunctionType = eval(source, dict(namespace))
     exec(f"{question.solution}\ncheck = Checks({public!r})", namespace)
     answers = [namespace[name] for name in probe.__code__.co_varnames[: probe.__code__.co_argcount]]
-    with silenced():
-        check = best_of(7, partial(namespace["check"], question.name, probe))
-        return check, best_of(7, partial(probe, *answers))
+    jobs = partial(namespace["check"], question.name, probe), partial(probe, *answers)
+    with silenced():  # they take turns, so that a slow spell of the machine meets both
+        check, alone = zip(*([best_of(1, job) for job in jobs] for _ in range(7)), strict=True)
+    return min(check), min(alone)

@@ -12,7 +12,6 @@ import os
 import random
 import shutil
 import subprocess
-import sys
 import sysconfig
 import tempfile
 import time
@@ -156,13 +155,10 @@ def _scores(path: Path, column: str) -> dict[str, float]:
 
 def _measure(folder: Path, command: list[str]) -> tuple[float, int]:
     """The wall time, and the peak memory of the command and all that it started."""
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     start, peak = time.perf_counter(), 0
     with (
         (folder / "log.txt").open("w") as log,
-        subprocess.Popen(
-            command, cwd=folder, env=os.environ | {"PATH": path}, stdout=log, stderr=log
-        ) as process,
+        subprocess.Popen(command, cwd=folder, stdout=log, stderr=log) as process,
     ):
         for look in count(1):
             with suppress(subprocess.TimeoutExpired):
