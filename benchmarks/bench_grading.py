@@ -100,15 +100,15 @@ def _growth(usual: Run, large: Run) -> Iterator[Row]:
 
 def _our_class(folder: Path, name: str, size: int) -> None:
     """Simulated students, all different: right answers, known mistakes and blanks."""
-    source, release = (_copy_without_finale(folder, s, name) for s in ("solutions", "exercises"))
+    source, release = (_copy_without_showcases(folder, s, name) for s in ("solutions", "exercises"))
     shutil.copy(ROOT / "nbgrader_config.py", folder)
     for student in simulate(source, release, max(size, STUDENTS), 1)[:size]:
         (handed_in := folder / "submitted" / student.id / name).mkdir(parents=True)
         (handed_in / f"{name}.ipynb").write_text(json.dumps(student.notebook), encoding="utf-8")
 
 
-def _copy_without_finale(folder: Path, step: str, name: str) -> nbformat.NotebookNode:
-    """Stock would run the closing, ungraded cell and we would not, so neither is given it."""
+def _copy_without_showcases(folder: Path, step: str, name: str) -> nbformat.NotebookNode:
+    """Stock would run the ungraded `check.ready` cells and we would not, so neither gets them."""
     path = shutil.copytree(ROOT / step / name, folder / step / name) / f"{name}.ipynb"
     notebook = nbformat.read(path, 4)
     notebook.cells = [cell for cell in notebook.cells if "check.ready(" not in cell.source]

@@ -18,7 +18,7 @@ from classlib.grading.repair.pieces import Piece
 from classlib.grading.repair.readings import Reading
 from classlib.grading.run.steps import Output, Ran
 from classlib.grading.score.marks import Score
-from classlib.grading.score.script import is_finale
+from classlib.grading.score.script import is_showcase
 from classlib.grading.source.model import Slot
 
 _SAVED = "This output is from the saved notebook. The cell was not run again.\n"
@@ -79,7 +79,7 @@ def read_autograded(folder: Path, notebook: str) -> list[dict[str, Any]]:
 
 def _outputs(reading: Reading, piece: Piece, step: Ran, scores: dict[Slot, Score]) -> list[Output]:
     slot = piece.slot
-    if is_finale(slot, reading.template) and piece.saved_outputs:
+    if is_showcase(slot) and piece.saved_outputs:
         return [_printed(_SAVED), *piece.saved_outputs]
     if slot and slot.check:
         found = scores[slot]
