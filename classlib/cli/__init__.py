@@ -33,6 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         args.other_options = others
     elif others:
         parser.error(f"unrecognised arguments: {' '.join(others)}")
+    # jsonschema takes seconds to load this optional parser of IRIs, and no notebook has any.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # names come in every script
     try:
