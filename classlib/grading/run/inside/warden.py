@@ -4,6 +4,7 @@ import os
 import resource
 import select
 import signal
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from classlib.grading.run.limits import Limits
 from classlib.grading.run.settings import Settings
 from classlib.grading.run.steps import Stop
 
+_EXITING = 0x4  # Linux's PF_EXITING
+_SECONDS_TO_DIE = 2
 _SECONDS_BETWEEN_LOOKS = 0.2
 _BLOCK = 4096
 
@@ -83,7 +86,7 @@ def _watch(pid: int, limits: Limits, scratch: Path, disk_allowed: int, lifeline:
     memory_allowed = me.memory_info().rss + limits.memory
     while True:
         told = select.select([lifeline], [], [], _SECONDS_BETWEEN_LOOKS)[0]
-        if ended := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        if ended := _ending(pid):
             killed = ended.si_code == os.CLD_KILLED and ended.si_status == signal.SIGKILL
             return Stop.KILLED if killed else Stop.CRASH
         if told and not os.read(lifeline, 1):
@@ -98,6 +101,23 @@ def _watch(pid: int, limits: Limits, scratch: Path, disk_allowed: int, lifeline:
             return Stop.MEMORY
         if _disk(scratch, family) > disk_allowed:
             return Stop.DISK
+
+
+def _ending(pid: int) -> "os.waitid_result | None":
+    """How it ended, if it has. A dying process closes its channel before it can be waited for."""
+    deadline = time.monotonic() + _SECONDS_TO_DIE
+    while not (ended := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)):
+        if not _is_dying(pid) or time.monotonic() > deadline:
+            break
+        time.sleep(0.005)
+    return ended
+
+
+def _is_dying(pid: int) -> bool:
+    with suppress(OSError):
+        flags = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[6]
+        return bool(int(flags) & _EXITING)
+    return False
 
 
 def _memory(family: list[psutil.Process], measure: str) -> int:
