@@ -16,8 +16,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from classlib.checks import Checks
-from classlib.checks.key import Observation
-from classlib.checks.probe import Probes, run_probes, silenced
+from classlib.checks.key import Observation, Probes
+from classlib.checks.probe import run_probes, silenced
 from classlib.checks.source import Cell, Question, Variant, is_key_cell, nbgrader_fields
 from classlib.errors import CourseError
 

@@ -5,6 +5,7 @@ and that data is held against the key (`compare`, `judge`) and shown (`show`). `
 object that a notebook calls; `source` reads what an instructor declared beside each question.
 """
 
-from classlib.checks.notebook import Checks
+import lazy_loader
 
-__all__ = ["Checks"]
+# Judging needs neither NumPy nor pandas, so the grader does not wait for them.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
-from classlib.checks.observe import Plain
+Plain = Any
+"""JSON, in the forms that `observe` lists."""
 
 _UNNAMED = "a line or set of points that the question asks for"
 

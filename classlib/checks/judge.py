@@ -7,9 +7,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from classlib.checks.compare import Difference, Tolerance, difference, parts
+from classlib.checks.compare import Difference, Plain, Tolerance, difference, parts
 from classlib.checks.key import Key, KnownMistake, Observation
-from classlib.checks.observe import Plain
 
 Kind = Literal["not attempted", "right", "known mistake", "wrong", "error"]
 

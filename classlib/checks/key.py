@@ -1,4 +1,4 @@
-"""What a judge needs to know about a question, and its form as text in a notebook."""
+"""A question's probes, what a judge needs to know about it, and that key as text in a notebook."""
 
 import base64
 import json
@@ -10,6 +10,19 @@ from classlib.checks.compare import Tolerance
 
 # {"value": plain data}, {"missing": name} or {"error": type, "message": ..., "line": ...}
 Observation = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Probes:
+    """Source code only: the set-up cells, then the public probe and any unseen ones."""
+
+    setup: str
+    sources: tuple[str, ...]
+
+
+def default_probe(name: str) -> str:
+    """With no probe, a check observes the variable that the question is named after."""
+    return f"lambda {name}: {name}"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from IPython.display import display
 
 from classlib.checks import show
 from classlib.checks.judge import Verdict, judge
-from classlib.checks.key import Key, Observation, decode_key, decode_public_keys
+from classlib.checks.key import Key, Observation, decode_key, decode_public_keys, default_probe
 from classlib.checks.probe import load_givens, run_probe, silenced
 
 
@@ -115,11 +115,6 @@ class _Silent:
         pass
 
     hint = __call__
-
-
-def default_probe(name: str) -> str:
-    """With no probe, a check observes the variable that the question is named after."""
-    return f"lambda {name}: {name}"
 
 
 def _display_verdict(name: str, verdict: Verdict, has_hints: bool) -> None:

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-Plain = Any
+from classlib.checks.compare import Plain
 
 MOST_VALUES = 200_000
 MOST_DEPTH = 12

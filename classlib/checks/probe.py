@@ -13,7 +13,6 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -23,18 +22,10 @@ import numpy as np
 from IPython.utils.capture import capture_output
 
 from classlib.checks import drawing
-from classlib.checks.key import Observation
+from classlib.checks.key import Observation, Probes
 from classlib.checks.observe import MOST_CHARACTERS, observe
 
 Namespace = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Probes:
-    """Source code only: the set-up cells, then the public probe and any unseen ones."""
-
-    setup: str
-    sources: tuple[str, ...]
 
 
 def run_probes(probes: Probes, namespace: Namespace) -> list[Observation]:

@@ -10,9 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from classlib.checks.compare import Tolerance
-from classlib.checks.key import Key, decode_key
-from classlib.checks.notebook import default_probe
-from classlib.checks.probe import Probes
+from classlib.checks.key import Key, Probes, decode_key, default_probe
 from classlib.errors import CourseError
 
 Cell = Any

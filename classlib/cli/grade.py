@@ -5,12 +5,14 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from classlib.grading.batch import Progress
+    from classlib.grading.course import Course
+    from classlib.grading.run.launch import Server
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,16 +50,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    # jsonschema would spend a second building a parser for a format that no notebook uses.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    from classlib.grading.batch import grade_class
     from classlib.grading.course import Course
+    from classlib.grading.headstart import head_start
+
+    course = Course.load()
+    with closing(head_start(course, args.name)) as server:
+        _grade(course, args, server)
+
+
+def _grade(course: Course, args: argparse.Namespace, server: Server) -> None:
+    from classlib.grading.batch import grade_class
     from classlib.grading.lms.intake import take_in
     from classlib.grading.record.books import locked
     from classlib.grading.report import write_report
     from classlib.grading.summary import summary
 
-    course = Course.load()
     with locked(course, args.name):
         intake = take_in(course, args.name, args.download, args.roster, student=args.student)
         print_lines(intake.lines())
@@ -73,6 +80,7 @@ def run(args: argparse.Namespace) -> None:
                 confined=not args.unconfined,
                 self_test=args.self_test,
                 progress=progress,
+                server=server,
             )
         report = write_report(course, graded.results)
     print_lines(summary(course, graded, report))

@@ -15,6 +15,7 @@ from classlib.grading.record.books import Books, locked
 from classlib.grading.record.cells import Removed
 from classlib.grading.record.outcome import Marked
 from classlib.grading.results import ClassResults
+from classlib.grading.run.launch import Server
 from classlib.grading.run.runner import Runner
 from classlib.grading.schedule import in_parallel
 from classlib.grading.submission import mark_submission
@@ -54,6 +55,7 @@ def grade_class(
     confined: bool = True,
     self_test: bool = True,
     progress: Progress | None = None,
+    server: Server | None = None,
 ) -> Graded:
     """Run the submissions that have changed; or `only` the given ones, changed or not."""
     with locked(course, name):
@@ -66,7 +68,7 @@ def grade_class(
         graded.warnings = list(books.people.warnings)
         job = _Job(books, Feedback(course, books.assignment), graded, confined, progress)
         if graded.executed:
-            job.run(jobs or _processors(), self_test)
+            job.run(jobs or _processors(), self_test, server)
         else:
             graded.removed = books.sync_cells()
         graded.results = books.write_sheet()
@@ -82,9 +84,9 @@ class _Job:
     confined: bool
     progress: Progress | None
 
-    def run(self, jobs: int, self_test: bool) -> None:
+    def run(self, jobs: int, self_test: bool, server: Server | None) -> None:
         books, students = self.books, self.graded.executed
-        runner = selftest.start_runner(books.course, books.assignment, self.confined)
+        runner = selftest.start_runner(books.course, books.assignment, self.confined, server=server)
         with runner, ThreadPoolExecutor(jobs) as pool:
             try:
                 if books.sheet.exists():  # its marks must not pass for current if this run fails

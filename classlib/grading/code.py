@@ -37,8 +37,9 @@ def lines(text: str) -> list[str]:
     return [kept for line in text.split("\n") if (kept := line.rstrip())]
 
 
-def words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d]\w*", text))
+@lru_cache(maxsize=512)
+def words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W\d]\w*", text))
 
 
 def is_indented(text: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,20 +26,23 @@ class Course:
     """Every folder is asked for by assignment name and, where it has one, student id."""
 
     config: Config
-    directory: CourseDirectory
 
     @classmethod
     def load(cls, folder: Path | None = None) -> Course:
         """The course in `folder` (by default the current one), as nbgrader would see it."""
-        from nbgrader.coursedir import CourseDirectory
-
         folder = (folder or Path.cwd()).resolve()
         config = Config()
         for place in [*map(Path, reversed(jupyter_config_path())), folder]:
             if (place / CONFIG_FILE).is_file():
                 config.merge(_read_config(place / CONFIG_FILE))
         config.CourseDirectory.root = str(folder / config.CourseDirectory.get("root", ""))
-        return cls(config, CourseDirectory(config=config))
+        return cls(config)
+
+    @cached_property
+    def directory(self) -> CourseDirectory:
+        from nbgrader.coursedir import CourseDirectory  # which loads all of nbgrader
+
+        return CourseDirectory(config=self.config)
 
     @property
     def root(self) -> Path:

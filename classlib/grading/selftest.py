@@ -10,6 +10,7 @@ from classlib.grading.files import place_files
 from classlib.grading.repair.pieces import Piece
 from classlib.grading.repair.readings import Reading
 from classlib.grading.run.confine import require_confinement
+from classlib.grading.run.launch import Server
 from classlib.grading.run.runner import Runner, Unrunnable
 from classlib.grading.run.steps import Ran
 from classlib.grading.score.marks import score
@@ -18,7 +19,11 @@ from classlib.grading.source.model import Assignment, Role, Template
 
 
 def start_runner(
-    course: Course, assignment: Assignment, confined: bool, user: int | None = None
+    course: Course,
+    assignment: Assignment,
+    confined: bool,
+    user: int | None = None,
+    server: Server | None = None,
 ) -> Runner:
     if confined:
         require_confinement()
@@ -40,6 +45,7 @@ def start_runner(
             Path(tempfile.gettempdir()),
         ],
         user=user,
+        server=server,
     )
 
 

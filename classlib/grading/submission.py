@@ -3,6 +3,7 @@
 import errno
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from classlib.errors import CourseError
@@ -17,7 +18,7 @@ from classlib.grading.run.steps import Ran
 from classlib.grading.score.doubts import suspicion
 from classlib.grading.score.marks import Score, is_untouched, score
 from classlib.grading.score.script import script
-from classlib.grading.score.secrecy import disclose, may_leak, reworded
+from classlib.grading.score.secrecy import made_public
 from classlib.grading.source.model import Assignment, Role, Slot
 
 _BY_HAND = "Read it, and set a score in overrides.csv."
@@ -112,11 +113,9 @@ class _Marker:
         try:
             copy_files(self.work, before)
             ran = self.runner.run(script(reading), self.work, alone=self.alone, keep=True)
-            scores = score(reading, ran, self.assignment.ignored_stderr)
-            if may_leak(reading, ran, scores):
-                ran = disclose(reading, ran, self._run(reading, before, hidden=False))
-                shown = score(reading, ran, self.assignment.ignored_stderr)
-                scores = {slot: reworded(scores[slot], shown[slot]) for slot in scores}
+            ignored = self.assignment.ignored_stderr
+            again = partial(self.runner.run, folder=before, alone=self.alone)
+            ran, scores = made_public(reading, ran, score(reading, ran, ignored), again, ignored)
             return ran, scores | self._doubts(readings, ran, scores, before)
         finally:
             remove_tree(before)
@@ -136,15 +135,13 @@ class _Marker:
             return {slot: replace(scores[slot], points=None, doubt=reason) for slot in lost}
         doubted: dict[Slot, Score] = {}
         for difference, other in readings.others():
-            theirs = score(other, self._run(other, folder), self.assignment.ignored_stderr)
+            again = self.runner.run(script(other), folder, alone=self.alone)
+            theirs = score(other, again, self.assignment.ignored_stderr)
             for slot, points in lost.items():
                 if (more := theirs[slot].points or 0) > points:
                     doubt = f"it earns {points:g} as it stands, but {more:g} if {difference}"
                     doubted.setdefault(slot, replace(scores[slot], points=None, doubt=doubt))
         return doubted
-
-    def _run(self, reading: Reading, folder: Path, hidden: bool = True) -> list[Ran]:
-        return self.runner.run(script(reading, hidden), folder, alone=self.alone)
 
 
 _ABSENT = Score(0, "not attempted", "This notebook was not handed in.")

@@ -1,8 +1,8 @@
 import pytest
 
 from classlib.checks.judge import judge
-from classlib.checks.key import Key
-from classlib.checks.probe import Probes, run_probes
+from classlib.checks.key import Key, Probes
+from classlib.checks.probe import run_probes
 
 SETUP = "import numpy as np\nvalues = np.array([1.0, 2.0, 3.0])"
 DOUBLE = Probes(SETUP, ("lambda double: double(values) + sum([0])",))

@@ -5,8 +5,7 @@ import threading
 
 import pytest
 
-from classlib.grading.run import runner as runner_module
-from classlib.grading.run.launch import Spawner
+from classlib.grading.run import launch
 from classlib.grading.run.limits import Limits
 from classlib.grading.run.runner import RunAlone, Runner
 from classlib.grading.run.steps import Step, Stop
@@ -126,7 +125,7 @@ def test_waiting_for_a_processor_does_not_use_up_the_time():
 
 
 def test_without_fork_each_run_is_a_new_python(monkeypatch):
-    monkeypatch.setattr(runner_module, "Forker", Spawner)
+    monkeypatch.setattr(launch, "Forker", launch.Spawner)
     monkeypatch.setenv("TF_TOKEN", "secret")
     cells = ["x = 2", "import os\nos._exit(1)", "print(x)", "import os\n'TF_TOKEN' in os.environ"]
     with Runner(LIMITS, confined=False) as runner:

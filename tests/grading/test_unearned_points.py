@@ -201,5 +201,5 @@ def test_feedback_holds_no_secret_and_no_trace_of_an_unseen_probe(ours):
     for secret in [*secrets_of(ours.questions()), *unseen, "Checks(", "BEGIN", "WASCALLED"]:
         assert secret not in page
     public_calls = ours.question.probes.sources[0].count(f"{ours.question.name}(")
-    assert f"calls: {public_calls}<" in page
+    assert "calls: 0<" in page  # a right answer's probes are not run for the page at all
     assert f"Calls{public_calls}x" in ours.page("telltale")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from classlib.grading import code
 from classlib.grading.collect.reading import Notebook
@@ -58,6 +59,7 @@ def _given_lines(slots: Sequence[Slot]) -> set[str]:
     return set(map(_unsalted, lines))
 
 
+@lru_cache(maxsize=4096)
 def _unsalted(line: str) -> str:
     """A hashed autotest has new digits each time that it is generated."""
     return re.sub(r"\b[0-9a-f]{10,}\b", "", line)

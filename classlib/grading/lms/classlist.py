@@ -144,7 +144,3 @@ class ClassList:
                 )
             extended[found[0] if found else written] = written
         return extended
-
-
-def class_list(course: Course, name: str) -> ClassList:
-    return ClassList(course, name)

@@ -15,7 +15,7 @@ from classlib.grading.current import load_results
 from classlib.grading.feedback import Feedback
 from classlib.grading.files import write_whole
 from classlib.grading.lms.canvas import canvas_upload
-from classlib.grading.lms.classlist import ClassList, class_list
+from classlib.grading.lms.classlist import ClassList
 from classlib.grading.lms.intake import take_in
 from classlib.grading.lms.ledger import remembered_roster
 from classlib.grading.lms.moodle import moodle_upload
@@ -92,7 +92,7 @@ def _export(course: Course, name: str, to: str, roster: Path | None, column: str
     results = load_results(course, name)
     if not results.max_score:
         raise CourseError(f"{name} carries no points, so there are no marks to export.")
-    people = class_list(course, name)
+    people = ClassList(course, name)
     if to == "canvas":
         upload = canvas_upload(results, people.register, listed, column)
     else:

@@ -9,7 +9,7 @@ from classlib.grading.course import Course
 from classlib.grading.lms import ledger as records
 from classlib.grading.lms import unplaced
 from classlib.grading.lms.assign import Plan, assign, assign_to
-from classlib.grading.lms.classlist import class_list
+from classlib.grading.lms.classlist import ClassList
 from classlib.grading.lms.download import (
     Naming,
     open_download,
@@ -83,7 +83,7 @@ def take_in(
                 intake.roster = f"{roster.name}: a {_ROSTERS[listed.kind]} with {size} on it."
             _carry_out(course, name, plan, ledger, register, intake)
         records.write_ledger(grades, ledger)
-    people = class_list(course, name)
+    people = ClassList(course, name)
     intake.unplaced, intake.warnings = people.unplaced, people.warnings
     return intake
 

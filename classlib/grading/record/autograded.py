@@ -61,7 +61,7 @@ def write_autograded(folder: Path, marked: Marked, given: set[Path], config: Con
     limit = LimitOutput(config=config)
     for name, notebook in marked.notebooks.items():
         limited, _ = limit.preprocess(from_dict(notebook), {})
-        write_whole(folder / f"{name}.ipynb", json.dumps(limited, indent=1))
+        write_whole(folder / f"{name}.ipynb", json.dumps(limited))
 
 
 def copy_exchange_files(submitted: Path, folder: Path) -> None:

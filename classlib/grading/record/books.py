@@ -13,7 +13,7 @@ from classlib.grading.collect.finding import submitted_files
 from classlib.grading.collect.reading import text_of
 from classlib.grading.course import Course
 from classlib.grading.files import digest, digest_files
-from classlib.grading.lms.classlist import class_list
+from classlib.grading.lms.classlist import ClassList
 from classlib.grading.record.autograded import (
     copy_exchange_files,
     read_autograded,
@@ -74,7 +74,7 @@ class Books:
         self.sheet = self.folder / "grades.csv"
         state = course.state(name)
         self.assignment = load_assignment(course, name, remember=True)
-        self.people = class_list(course, name)
+        self.people = ClassList(course, name)
         self._records = Records(state)
         self._database = Database(course.directory.db_url)
         self._lateness = Lateness(course, self.assignment, self.people)

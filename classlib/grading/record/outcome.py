@@ -1,7 +1,7 @@
 """What grading one submission found, kept so that it need not run again."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +63,7 @@ class Records:
             return None
 
     def write(self, student: str, record: Record) -> None:
-        write_whole(self._path(student), json.dumps(asdict(record)))
+        write_whole(self._path(student), json.dumps(record, default=vars))
 
     def _path(self, student: str) -> Path:
         return self._folder / f"{student}.json"

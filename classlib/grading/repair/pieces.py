@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from classlib.grading import code
@@ -45,11 +46,11 @@ class Piece:
     def is_answer(self) -> bool:
         return self.slot is not None and self.slot.role is Role.ANSWER
 
-    @property
+    @cached_property
     def is_as_given(self) -> bool:
         return self.slot is not None and code.lines(self.text) == self.slot.lines
 
-    @property
+    @cached_property
     def work(self) -> str:
         """The statements that the student wrote in it."""
         if not self.is_code or self.is_staffs or self.skip or self.repeat:

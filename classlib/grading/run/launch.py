@@ -6,8 +6,9 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, cast
@@ -15,10 +16,23 @@ from typing import IO, cast
 import psutil
 
 from classlib.errors import CourseError
-from classlib.grading.run.settings import Settings
+from classlib.grading.files import remove_tree
+from classlib.grading.run.settings import Site
 from classlib.grading.run.steps import Stop
 
-UNCONFINED = "--unconfined: submissions could read and write your files, and use the network"
+
+class Server:
+    """The far side of a runner. Started early, it runs `imports` while the grader loads."""
+
+    def __init__(self, imports: Iterable[str] = ()) -> None:
+        self.base = Path(tempfile.mkdtemp(prefix="classlib-")).resolve()
+        site = Site(str(self.base))
+        site.lay_out([*imports])
+        self.launcher = Forker(site) if sys.platform == "linux" else Spawner(site)
+
+    def close(self) -> None:
+        self.launcher.close()
+        remove_tree(self.base)
 
 
 class Process:
@@ -26,11 +40,11 @@ class Process:
     writer: IO[bytes]
     on_end: Callable[[], None] = staticmethod(lambda: None)
 
-    def __init__(self, settings: Settings, pid: int) -> None:
-        self._settings, self._pid = settings, pid
+    def __init__(self, site: Site, pid: int) -> None:
+        self._site, self._pid = site, pid
 
     def log(self) -> str:
-        return _log(self._settings)
+        return _log(self._site)
 
     def seconds_queued(self) -> float:
         """How long it has waited for a processor, where the system says."""
@@ -50,22 +64,28 @@ class Process:
 class Forker:
     """Asks a server, which has done the imports, for a copy of itself."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, site: Site) -> None:
+        self._site = site
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs, settings.log.open("wb") as log:
-            self._server = _popen(settings, [], stdin=theirs.fileno(), stdout=log, stderr=log)
+        with theirs, site.log.open("wb") as log:
+            self._server = _popen(site, [], stdin=theirs.fileno(), stdout=log, stderr=log)
         self._lock = threading.Lock()
         self._missing: list[str] | None = None
+
+    def begin(self) -> None:
+        """Tell the server that its settings are written."""
+        with suppress(ConnectionError):
+            self._control.send(b"!")
 
     def missing_guarantees(self) -> list[str]:
         """Waits for the server, whose first message this is."""
         with self._lock:
             if self._missing is None:
-                if not (message := self._control.recv(2**16)):
-                    raise _server_error(self._settings)
-                self._missing = json.loads(message)
-        return self._missing if self._settings.confined else [UNCONFINED]
+                try:
+                    self._missing = json.loads(self._control.recv(2**16))
+                except (ConnectionError, ValueError):
+                    raise _server_error(self._site) from None
+        return self._missing
 
     def start(self, scratch: Path) -> Process:
         self.missing_guarantees()
@@ -74,7 +94,7 @@ class Forker:
             ends = [its_channel.fileno(), its_lifeline.fileno()]
             socket.send_fds(self._control, [bytes(scratch)], ends)
         with channel:
-            return _Forked(self._settings, channel, lifeline)
+            return _Forked(self._site, channel, lifeline)
 
     def close(self) -> None:
         self._control.close()
@@ -85,12 +105,12 @@ class Forker:
 class _Forked(Process):
     """Its warden ends it when the lifeline closes, so also when the grader itself is killed."""
 
-    def __init__(self, settings: Settings, channel: socket.socket, lifeline: socket.socket) -> None:
+    def __init__(self, site: Site, channel: socket.socket, lifeline: socket.socket) -> None:
         self._lifeline = lifeline
         if not (pid := lifeline.recv(4, socket.MSG_WAITALL)):
             lifeline.close()
-            raise _server_error(settings)
-        super().__init__(settings, int.from_bytes(pid))
+            raise _server_error(site)
+        super().__init__(site, int.from_bytes(pid))
         self.reader, self.writer = channel.makefile("rb"), channel.makefile("wb")
 
     def interrupt(self) -> None:
@@ -108,25 +128,28 @@ class _Forked(Process):
 class Spawner:
     """Starts a new Python for each run, with no confinement."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def begin(self) -> None:
+        pass
 
     def missing_guarantees(self) -> list[str]:
-        return [UNCONFINED, "on this system, memory, processes and disk use were not limited"]
+        return ["on this system, memory, processes and disk use were not limited"]
 
     def start(self, scratch: Path) -> Process:
-        return _Spawned(self._settings, scratch)
+        return _Spawned(self._site, scratch)
 
     def close(self) -> None:
         pass
 
 
 class _Spawned(Process):
-    def __init__(self, settings: Settings, scratch: Path) -> None:
-        with settings.log.open("ab") as log:
+    def __init__(self, site: Site, scratch: Path) -> None:
+        with site.log.open("ab") as log:
             pipe = subprocess.PIPE
-            self._child = _popen(settings, [str(scratch)], stdin=pipe, stdout=pipe, stderr=log)
-        super().__init__(settings, self._child.pid)
+            self._child = _popen(site, [str(scratch)], stdin=pipe, stdout=pipe, stderr=log)
+        super().__init__(site, self._child.pid)
         self.reader = cast(IO[bytes], self._child.stdout)
         self.writer = cast(IO[bytes], self._child.stdin)
 
@@ -148,23 +171,23 @@ class _Spawned(Process):
 
 
 def _popen(
-    settings: Settings, arguments: list[str], stdin: int, stdout: int | IO[bytes], stderr: IO[bytes]
+    site: Site, arguments: list[str], stdin: int, stdout: int | IO[bytes], stderr: IO[bytes]
 ) -> subprocess.Popen[bytes]:
     # In a session of its own, Ctrl-C at the terminal cannot look like a student's error.
     return subprocess.Popen(
-        settings.command() + arguments,
+        site.command() + arguments,
         stdin=stdin,
         stdout=stdout,
         stderr=stderr,
-        cwd=settings.home,
-        env=settings.environment(),
+        cwd=site.home,
+        env=site.environment(),
         start_new_session=True,
     )
 
 
-def _log(settings: Settings) -> str:
-    return settings.log.read_text(encoding="utf-8", errors="replace")[-2000:]
+def _log(site: Site) -> str:
+    return site.log.read_text(encoding="utf-8", errors="replace")[-2000:]
 
 
-def _server_error(settings: Settings) -> CourseError:
-    return CourseError(f"The process that runs notebooks has stopped. Run again.\n{_log(settings)}")
+def _server_error(site: Site) -> CourseError:
+    return CourseError(f"The process that runs notebooks has stopped. Run again.\n{_log(site)}")

@@ -5,19 +5,18 @@ import json
 import os
 import queue
 import shutil
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from classlib.errors import CourseError
 from classlib.grading.files import copy_files, remove_tree
-from classlib.grading.run.launch import Forker, Process, Spawner
+from classlib.grading.run.launch import Process, Server
 from classlib.grading.run.limits import MB, Limits
 from classlib.grading.run.settings import WORK, Settings
 from classlib.grading.run.steps import Ran, Step, Stop
@@ -25,6 +24,7 @@ from classlib.grading.run.steps import Ran, Step, Stop
 MOST_RESTARTS = 8
 _SECONDS_TO_OBEY_INTERRUPT = 2
 _TICK = 0.1
+_UNCONFINED = "--unconfined: submissions could read and write your files, and use the network"
 
 
 class RunAlone(Exception):
@@ -48,6 +48,8 @@ class Runner:
         Folders that stay unreadable even if they lie inside the Python installation.
     user
         For root on Linux, when not `confined`: the id of a user to run the steps as.
+    server
+        One that was started early. The runner closes it.
     """
 
     def __init__(
@@ -60,14 +62,16 @@ class Runner:
         data: dict[Path, Path] | None = None,
         private: Iterable[Path] = (),
         user: int | None = None,
+        server: Server | None = None,
     ) -> None:
-        self._limits = limits
-        self._base = Path(tempfile.mkdtemp(prefix="classlib-")).resolve()
+        self._limits, self._confined = limits, confined
+        self._server = server or Server()
+        self._base, self._launcher = self._server.base, self._server.launcher
         settings = Settings(
             str(self._base), limits, confined, [*imports], [*setups], [*map(str, private)], user
         )
-        settings.lay_out(data or {})
-        self._launcher = Forker(settings) if sys.platform == "linux" else Spawner(settings)
+        settings.write(data or {})
+        self._launcher.begin()
         self._closed = threading.Event()
 
     def __enter__(self) -> Self:
@@ -75,8 +79,7 @@ class Runner:
 
     def __exit__(self, *_: object) -> None:
         self.cancel()
-        self._launcher.close()
-        remove_tree(self._base)
+        self._server.close()
 
     def cancel(self) -> None:
         """Make every run, now or later, raise a `CourseError`."""
@@ -84,7 +87,7 @@ class Runner:
 
     def missing_guarantees(self) -> list[str]:
         """What confinement cannot promise on this machine."""
-        return self._launcher.missing_guarantees()
+        return [_UNCONFINED] * (not self._confined) + self._launcher.missing_guarantees()
 
     def folder(self) -> Path:
         """A new folder that lasts no longer than the runner."""
@@ -158,7 +161,8 @@ class _Conversation:
 
     def ask(self, number: int, step: Step, alone: bool) -> Ran | Stop | None:
         """A `Ran` if the process can go on. Otherwise why it cannot, if that is known here."""
-        self._requests.put(json.dumps({"number": number, **asdict(step)}).encode() + b"\n")
+        request = json.dumps({"number": number, **vars(step)}, default=vars)
+        self._requests.put(request.encode() + b"\n")
         line = self._wait(self._limits.seconds)
         if line is not None:
             return _decode(line, number)

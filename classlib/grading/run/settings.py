@@ -21,20 +21,10 @@ _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")
 
 
 @dataclass(frozen=True)
-class Settings:
-    base: str
-    """The runner's temporary folder."""
-    limits: Limits
-    confined: bool
-    imports: list[str]
-    setups: list[str]
-    private: list[str]
-    user: int | None
+class Site:
+    """The server's temporary folder, which can be laid out before the settings are known."""
 
-    @classmethod
-    def read(cls, base: Path) -> Self:
-        fields = json.loads((base / "settings.json").read_text(encoding="utf-8"))
-        return cls(**fields | {"limits": Limits(**fields["limits"])})
+    base: str
 
     @property
     def home(self) -> Path:
@@ -50,12 +40,14 @@ class Settings:
         """Holds a link to classlib, since an editable install's own folder is out of bounds."""
         return Path(self.base, "packages")
 
-    def lay_out(self, data: dict[Path, Path]) -> None:
-        Path(self.base, "settings.json").write_text(json.dumps(asdict(self)), encoding="utf-8")
-        place_files(data, self.home / WORK)
+    @property
+    def first_imports(self) -> Path:
+        return Path(self.base, "imports.json")
+
+    def lay_out(self, imports: list[str]) -> None:
+        self.first_imports.write_text(json.dumps(imports), encoding="utf-8")
+        (self.home / WORK).mkdir(parents=True)
         self.packages.mkdir()
-        if self.user:
-            Path(self.base).chmod(0o711)
         if sys.platform == "linux":
             (self.packages / "classlib").symlink_to(PACKAGE)
 
@@ -86,6 +78,27 @@ class Settings:
             # Lets the server reuse matplotlib's list of fonts. No run inherits it.
             "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"),  # noqa: PTH111
         }
+
+
+@dataclass(frozen=True)
+class Settings(Site):
+    limits: Limits
+    confined: bool
+    imports: list[str]
+    setups: list[str]
+    private: list[str]
+    user: int | None
+
+    @classmethod
+    def read(cls, base: str) -> Self:
+        fields = json.loads(Path(base, "settings.json").read_bytes())
+        return cls(**fields | {"limits": Limits(**fields["limits"])})
+
+    def write(self, data: dict[Path, Path]) -> None:
+        Path(self.base, "settings.json").write_text(json.dumps(asdict(self)), encoding="utf-8")
+        place_files(data, self.home / WORK)
+        if self.user:
+            Path(self.base).chmod(0o711)
 
 
 def home_variables(scratch: Path) -> dict[str, str]:

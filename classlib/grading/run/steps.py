@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
-from classlib.checks.probe import Probes
+from classlib.checks.key import Probes
 
 Output = dict[str, Any]
 

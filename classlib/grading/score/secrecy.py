@@ -5,42 +5,49 @@ to print. So if anything that the student controls comes after a hidden test, th
 once more without the hidden tests, and that run supplies all that is shown.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from classlib.grading.repair.readings import Reading
-from classlib.grading.run.steps import Ran
-from classlib.grading.score.marks import FIXED_WORDS, Score
-from classlib.grading.score.script import has_secrets
+from classlib.grading.run.steps import Ran, Step
+from classlib.grading.score.marks import FIXED_WORDS, Score, score
+from classlib.grading.score.script import has_secrets, script
 from classlib.grading.source.model import Slot
 
 
-def may_leak(reading: Reading, ran: list[Ran], scores: dict[Slot, Score]) -> bool:
-    secret = [n for n, piece in enumerate(reading.pieces) if has_secrets(piece.slot)]
-    after = list(zip(reading.pieces, ran, strict=True))[secret[0] + 1 :] if secret else []
-    return any(
-        (cell.outputs and not has_secrets(piece.slot)) or _quotes_them(piece.slot, scores)
-        for piece, cell in after
-    )
-
-
-def _quotes_them(slot: Slot | None, scores: dict[Slot, Score]) -> bool:
-    """Whether the verdict can hold a line, a type or a message from the student's process."""
-    if slot is None or slot not in scores:
-        return False
-    found = scores[slot]
-    is_fixed = found.kind in ("right", "known mistake", "written") or found.message in FIXED_WORDS
-    return not is_fixed
-
-
-def disclose(reading: Reading, ran: list[Ran], public: list[Ran]) -> list[Ran]:
-    """The outcomes of the full run, with the outputs and messages of the public one."""
-    return [
-        _disclose(full, seen, has_secrets(piece.slot))
-        for piece, full, seen in zip(reading.pieces, ran, public, strict=True)
+def made_public(
+    reading: Reading,
+    ran: list[Ran],
+    scores: dict[Slot, Score],
+    run: Callable[[list[Step]], list[Ran]],
+    ignored_stderr: str,
+) -> tuple[list[Ran], dict[Slot, Score]]:
+    """The outcomes and points of the full run, with outputs and words that can be shown."""
+    pieces = reading.pieces
+    first = next((n for n, piece in enumerate(pieces) if has_secrets(piece.slot)), len(pieces))
+    after = list(zip(pieces, ran, strict=True))[first + 1 :]
+    quoting = {slot for slot in scores if reading.position(slot) > first and _quotes(scores[slot])}
+    if not quoting and not any(cell.outputs and not has_secrets(p.slot) for p, cell in after):
+        return ran, scores
+    # Probes show nothing, so only those whose words are wanted need run again.
+    steps = [
+        Step() if step.probes and piece.slot not in quoting else step
+        for piece, step in zip(pieces, script(reading, hidden=False), strict=True)
     ]
+    disclosed = [
+        _disclose(full, public, has_secrets(piece.slot))
+        for piece, full, public in zip(pieces, ran, run(steps), strict=True)
+    ]
+    shown = score(reading, disclosed, ignored_stderr) if quoting else {}
+    return disclosed, scores | {slot: _reworded(scores[slot], shown[slot]) for slot in quoting}
 
 
-def reworded(earned: Score, shown: Score) -> Score:
+def _quotes(found: Score) -> bool:
+    """Whether the verdict can hold a line, a type or a message from the student's process."""
+    return not (found.kind in ("right", "known mistake", "written") or found.message in FIXED_WORDS)
+
+
+def _reworded(earned: Score, shown: Score) -> Score:
     """The points of the full run in the words of the disclosed one, or in none if they disagree."""
     return replace(earned, message=shown.message if shown.kind == earned.kind else "")
 

@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from classlib.checks.key import Key
-from classlib.checks.probe import Probes
+from classlib.checks.key import Key, Probes
 from classlib.grading import code
 from classlib.grading.results import FIRST_COLUMNS, Question
 from classlib.grading.run.limits import Limits
@@ -47,7 +46,7 @@ class Slot:
     check: Check | None = None
     holds_key: bool = False
 
-    @property
+    @cached_property
     def nbgrader(self) -> dict[str, Any]:
         return self.metadata.get("nbgrader", {})
 

@@ -1,7 +1,7 @@
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.lms.classlist import NO_TIME, class_list
+from classlib.grading.lms.classlist import NO_TIME, ClassList
 from tests.grading.lms.making import CANVAS, DEADLINES, MOODLE, PLAIN, work, write
 
 BETA = "Simulated Bêta_32_assignsubmission_file/hw1.ipynb"
@@ -13,14 +13,14 @@ LATER_SHEET = MOODLE.replace("Sunday, 7 March", "Monday, 8 March")
 def people(bare):
     def people(extra=""):
         write(bare.root / "deadlines.toml", DEADLINES + extra)
-        return class_list(bare, "hw1")
+        return ClassList(bare, "hw1")
 
     return people
 
 
 def test_without_a_deadline_the_penalty_is_nbgraders(bare, take):
     take(FROM_MOODLE, MOODLE)
-    assert class_list(bare, "hw1").penalty("32", 15, 20) is None
+    assert ClassList(bare, "hw1").penalty("32", 15, 20) is None
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_with_no_time_there_is_no_penalty_and_it_says_so(take, people):
 def test_what_canvas_marks_late_is_left_to_canvas(bare, take, people):
     take({"a_LATE_101_500_hw1.ipynb": work()}, CANVAS)
     write(bare.submitted("hw1", "101") / "timestamp.txt", "2027-03-09 00:00:00 UTC")
-    assert class_list(bare, "hw1").penalty("101", 15, 20).points == 0
+    assert ClassList(bare, "hw1").penalty("101", 15, 20).points == 0
     assert people().penalty("101", 15, 20).points == 0
     assert "LATE" in people().notes("101")[0]
 

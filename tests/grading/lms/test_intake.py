@@ -1,7 +1,7 @@
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.lms.classlist import class_list
+from classlib.grading.lms.classlist import ClassList
 from classlib.grading.lms.intake import take_in
 from tests.grading.lms.making import CANVAS, MOODLE, PLAIN, tree, work, write, zipped
 
@@ -46,7 +46,7 @@ def test_each_kind_of_download_with_each_kind_of_roster(bare, take, files, roste
     intake = take(files, roster)
     first, second, *_ = ids.split()
     assert submitted(bare) == {f"{first}/hw1/hw1.ipynb": A, f"{second}/hw1/hw1.ipynb": B}
-    assert sorted(class_list(bare, "hw1").names) == ids.split()
+    assert sorted(ClassList(bare, "hw1").names) == ids.split()
     assert not intake.unplaced
 
 
@@ -144,7 +144,7 @@ def test_namesakes_wait_until_staff_say_whose_the_file_is(bare, take):
     intake = take(FROM_MOODLE, TWINS)
     assert list(submitted(bare)) == ["0002/hw1/hw1.ipynb"]
     assert "fits 0001 (Simulated Alpha) and 0004 (Simulated Alpha)" in intake.unplaced[0]
-    people = class_list(bare, "hw1")
+    people = ClassList(bare, "hw1")
     assert [student for student in sorted(people.names) if people.attention(student)] == [
         "0001",
         "0004",
@@ -154,7 +154,7 @@ def test_namesakes_wait_until_staff_say_whose_the_file_is(bare, take):
     take_in(bare, "hw1", kept, None, student="0004")
     assert submitted(bare)["0004/hw1/hw1.ipynb"] == A
     assert not take(FROM_MOODLE, TWINS).unplaced
-    assert not class_list(bare, "hw1").attention("0001")
+    assert not ClassList(bare, "hw1").attention("0001")
 
 
 def test_a_better_roster_places_what_was_waiting(bare, take):
@@ -178,13 +178,13 @@ def test_an_equal_number_in_another_system_is_not_the_same_student(bare, take):
 def test_a_moodle_groups_number_is_not_a_participants(bare, take):
     take(FROM_MOODLE | {"Group C_33_assignsubmission_file/hw1.ipynb": AGAIN}, MOODLE)
     assert not bare.submitted("hw1", "33").exists()
-    assert class_list(bare, "hw1").notes("moodle-33") == ("Not on the roster.",)
+    assert ClassList(bare, "hw1").notes("moodle-33") == ("Not on the roster.",)
 
 
 def test_a_roster_given_later_finds_the_same_students(bare, take):
     take(BY_NAME)
     take(roster=CANVAS)
-    people = class_list(bare, "hw1").register.people
+    people = ClassList(bare, "hw1").register.people
     ids = {student: person.id for student, person in people.items()}
     assert ids == {"Simulated_Alpha": "101", "beta_simulated": "102", "103": "103"}
     assert take({"alphasimulated_101_600_hw1.ipynb": AGAIN}).replaced == ["Simulated_Alpha"]
@@ -193,7 +193,7 @@ def test_a_roster_given_later_finds_the_same_students(bare, take):
 def test_a_roster_of_another_system_finds_students_by_name_and_not_by_number(bare, take):
     take({"32.ipynb": A, "7.ipynb": B}, "id,name\n32,Alpha\n7,Bêta\n")
     take(roster=MOODLE.replace("Simulated ", ""))
-    people = class_list(bare, "hw1").register.people
+    people = ClassList(bare, "hw1").register.people
     assert (people["32"].id, people["7"].id) == ("31", "32")
 
 
@@ -202,13 +202,13 @@ def test_a_number_that_is_two_students_is_not_guessed(bare, take):
     assert "fits 101 (Alpha, Simulated) and 102 (Bêta, Simulated)" in intake.unplaced[0]
     kept = bare.grades("hw1") / "unplaced" / "102.ipynb"
     assert take_in(bare, "hw1", kept, None, student="102").new == ["102"]
-    assert class_list(bare, "hw1").register.people["102"].name == "Bêta, Simulated"
+    assert ClassList(bare, "hw1").register.people["102"].name == "Bêta, Simulated"
 
 
 def test_anonymous_work_keeps_its_folder_when_canvas_shows_the_names(bare, take):
     take({"anon_aaaaa_500_hw1.ipynb": A, "LATE_anon_bbbbb_501_hw1.ipynb": B})
     assert take(FROM_CANVAS, CANVAS).unchanged == ["anon_aaaaa", "anon_bbbbb"]
-    assert class_list(bare, "hw1").register.people["anon_bbbbb"].id == "102"
+    assert ClassList(bare, "hw1").register.people["anon_bbbbb"].id == "102"
 
 
 def test_student_option_with_a_whole_download_takes_it_as_usual(take):

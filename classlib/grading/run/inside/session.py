@@ -18,7 +18,7 @@ import numpy.random
 import psutil
 from IPython.core.error import StdinNotImplementedError
 
-from classlib.checks.probe import Probes, run_probes
+from classlib.checks.key import Probes
 from classlib.grading.run.inside.capture import Capture
 from classlib.grading.run.inside.shell import NotebookShell, describe
 from classlib.grading.run.limits import Limits
@@ -55,6 +55,8 @@ def _move_into(scratch: Path) -> None:
 def _seed() -> None:
     random.seed(0)
     numpy.random.seed(0)
+    # Where `default_rng()` gets a seed when it is given none.
+    numpy.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
 
 
 class _Session:
@@ -128,6 +130,8 @@ class _Session:
         return result.error_before_exec or result.error_in_exec
 
     async def _observe(self, probes: Probes) -> list[dict[str, Any]]:
+        from classlib.checks.probe import run_probes  # loaded already, if the course has checks
+
         observations = run_probes(probes, self._shell.user_ns)
         if any(seen.get("error") == "MemoryError" for seen in observations):
             self._give_up_if_bloated()

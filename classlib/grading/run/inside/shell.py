@@ -83,7 +83,8 @@ class NotebookShell(ZMQInteractiveShell):
         config.HistoryManager.enabled = False  # its thread would not survive a fork
         shell = cls.instance(config=config)
         shell.authors = {}
-        shell.run_cell("pass", silent=True)  # the first cell imports more of IPython
+        for _ in range(10):  # the first imports more of IPython, and Python tunes itself by ten
+            shell.run_cell('assert 1 + 1, f"{0.5}"  # a comment', silent=True)
         return shell
 
     def begin(self, number: int, author: str) -> str:

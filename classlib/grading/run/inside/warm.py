@@ -1,9 +1,9 @@
 """Pay once, before any fork, for imports and for the first call of slow libraries."""
 
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 
-from classlib.checks.probe import load_givens, silenced
 from classlib.grading.run.inside.shell import NotebookShell
 
 # Run only where the assignment itself has loaded the module. None changes a setting.
@@ -26,7 +26,15 @@ format(LogisticRegression().fit([[0], [1]], [0, 1]))
 """,
     "sklearn.neighbors": """
 from sklearn.neighbors import KNeighborsClassifier
-KNeighborsClassifier(1).fit([[0], [1]], [0, 1]).score([[0], [1]], [0, 1])
+for search in ("kd_tree", "brute"):
+    KNeighborsClassifier(1, algorithm=search).fit([[0.0], [1.0]], [0, 1]).score([[0.0]], [0])
+""",
+    "sklearn.model_selection": """
+import pandas as pd
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import cross_val_score
+table = pd.DataFrame({"x": [0.0, 1.0, 2.0, 3.0], "y": [0, 1, 0, 1]})
+cross_val_score(DummyClassifier(), table[["x"]], table.y, cv=2)
 """,
     "statsmodels.formula.api": """
 import pandas as pd, statsmodels.formula.api as smf
@@ -36,16 +44,21 @@ format(smf.logit("y ~ x", table).fit(disp=0).summary())
 }
 
 
-def warm_up(shell: NotebookShell, imports: list[str], setups: list[str]) -> None:
+def warm_libraries(shell: NotebookShell, imports: Iterable[str]) -> None:
     """A failure here is passed over: the cell that meets it again will report it."""
-    with silenced():
-        for statement in imports:
+    for statement in imports:
+        with suppress(Exception):
+            exec(statement, {})
+    for module in list(_FIRST_CALLS):
+        if module in sys.modules:
             with suppress(Exception):
-                exec(statement, {})
-        for setup in setups:
-            with suppress(Exception):
-                load_givens(setup)
-        for module, code in _FIRST_CALLS.items():
-            if module in sys.modules:
-                with suppress(Exception):
-                    exec(code, {"format": shell.mime_bundle})
+                exec(_FIRST_CALLS.pop(module), {"format": shell.mime_bundle})
+    shell.mime_bundle([0, 0.5, "", {"": ()}])
+
+
+def warm_checks(setups: Iterable[str]) -> None:
+    for setup in setups:
+        from classlib.checks import notebook, probe  # noqa: F401
+
+        with suppress(Exception):
+            probe.load_givens(setup)
