@@ -16,7 +16,7 @@ from classlib.demo.classroom import DOWNLOAD, GRADEBOOK, mark_written, set_up, w
 from classlib.grading.batch import grade_class
 from classlib.grading.course import Course
 from classlib.grading.current import load_results
-from classlib.grading.lms.intake import take_in
+from classlib.grading.lms.incoming.intake import take_in
 from classlib.grading.report import write_report
 from classlib.grading.run.confine import can_confine
 

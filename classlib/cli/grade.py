@@ -60,8 +60,8 @@ def run(args: argparse.Namespace) -> None:
 
 def _grade(course: Course, args: argparse.Namespace, server: Server) -> None:
     from classlib.grading.batch import grade_class
-    from classlib.grading.lms.intake import take_in
-    from classlib.grading.record.books import locked
+    from classlib.grading.lms.incoming.intake import take_in
+    from classlib.grading.locking import locked
     from classlib.grading.report import write_report
     from classlib.grading.summary import summary
 

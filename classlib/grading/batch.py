@@ -11,7 +11,8 @@ from classlib.grading import selftest
 from classlib.grading.course import Course
 from classlib.grading.feedback import Feedback
 from classlib.grading.files import remove_tree
-from classlib.grading.record.books import Books, locked
+from classlib.grading.locking import locked
+from classlib.grading.record.books import Books
 from classlib.grading.record.cells import Removed
 from classlib.grading.record.outcome import Marked
 from classlib.grading.results import ClassResults

@@ -2,7 +2,8 @@
 
 from classlib.errors import CourseError
 from classlib.grading.course import Course
-from classlib.grading.record.books import Books, locked
+from classlib.grading.locking import locked
+from classlib.grading.record.books import Books
 from classlib.grading.results import ClassResults
 
 

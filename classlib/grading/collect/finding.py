@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classlib.errors import CourseError
+from classlib.grading.archive import unpack
 from classlib.grading.collect import Unmarkable
 from classlib.grading.collect.fit import better_home, fits, likeness
 from classlib.grading.collect.reading import Notebook, Unreadable, read_notebook
 from classlib.grading.files import regular_files
-from classlib.grading.lms.archive import unpack
 from classlib.grading.source.model import Assignment, Template
 
 MOST_FILES = 2000

@@ -2,18 +2,15 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import astuple, replace
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
-
-from classlib.errors import CourseError
 from classlib.grading.collect.finding import submitted_files
 from classlib.grading.collect.reading import text_of
 from classlib.grading.course import Course
 from classlib.grading.files import digest, digest_files
-from classlib.grading.lms.classlist import ClassList
+from classlib.grading.lms.incoming.classlist import ClassList
 from classlib.grading.record.autograded import (
     copy_exchange_files,
     read_autograded,
@@ -26,45 +23,13 @@ from classlib.grading.record.lateness import Lateness
 from classlib.grading.record.outcome import Marked, Record, Records
 from classlib.grading.record.overrides import LAPSED, Override, in_force, read_overrides
 from classlib.grading.record.review import enter_scores, query_odd_marks
-from classlib.grading.record.sheet import as_text, write_grades
+from classlib.grading.record.sheet import write_grades
 from classlib.grading.record.standing import needing_attention, standing
 from classlib.grading.results import ClassResults, Status, StudentResult
+from classlib.grading.sheets import as_text
 from classlib.grading.source.load import load_assignment
 
 _STUDENTS_PER_QUERY = 100
-
-
-@contextmanager
-def locked(course: Course, name: str) -> Iterator[None]:
-    """One process at a time works on an assignment. It may take the lock more than once."""
-    course.require(name)
-    path = course.state(name) / "lock"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path, timeout=0, is_singleton=True)
-    try:
-        held = lock.acquire()
-    except Timeout:
-        raise CourseError(
-            f"Another classlib command is already running on {name}. Wait for it, then run again."
-        ) from None
-    try:
-        with held:
-            yield
-    finally:
-        _leave_no_trace(path, lock)
-
-
-def _leave_no_trace(path: Path, lock: BaseFileLock) -> None:
-    """After a command that was refused before it had written anything."""
-    grades = path.parent.parent
-    with suppress(OSError):
-        if not lock.is_locked and {*grades.iterdir(), *path.parent.iterdir()} <= {
-            path,
-            path.parent,
-        }:
-            path.unlink(missing_ok=True)
-            for folder in path.parents[:3]:
-                folder.rmdir()
 
 
 class Books:

@@ -12,8 +12,8 @@ from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 
 from classlib.grading.course import Course
-from classlib.grading.lms.classlist import ClassList
-from classlib.grading.lms.times import read_timestamp
+from classlib.grading.lms.incoming.classlist import ClassList
+from classlib.grading.lms.incoming.times import read_timestamp
 from classlib.grading.record.gradebook import Entry, Gradebook
 from classlib.grading.record.standing import needing_attention, tidy
 from classlib.grading.results import StudentResult

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from classlib.errors import CourseError
 from classlib.grading.files import digest, write_whole
-from classlib.grading.lms.sheet import Row, Sheet, read_sheet
-from classlib.grading.record.sheet import write_rows
+from classlib.grading.sheets import Row, Sheet, read_sheet, write_rows
 
 COLUMNS = ("student_id", "file", "score", "reason")
 LAPSED = (

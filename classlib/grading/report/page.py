@@ -6,8 +6,8 @@ from classlib.checks.show import with_code
 from classlib.grading.course import Course
 from classlib.grading.feedback import wording
 from classlib.grading.files import digest, digest_files, regular_files, write_whole
-from classlib.grading.lms import unplaced
-from classlib.grading.lms.ledger import read_ledger
+from classlib.grading.lms.incoming import unplaced
+from classlib.grading.lms.incoming.ledger import read_ledger
 from classlib.grading.report import findings, similarity
 from classlib.grading.results import ClassResults, Status
 from classlib.pages.templates import environment

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from classlib.grading.lms.intake import take_in
+from classlib.grading.lms.incoming.intake import take_in
 from tests.grading.courses import Classroom
 from tests.grading.lms.homework import build_homework
 from tests.grading.lms.making import bare_course, write, zipped

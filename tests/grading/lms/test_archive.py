@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classlib.errors import CourseError
-from classlib.grading.lms.archive import unpack
+from classlib.grading.archive import unpack
 from tests.grading.lms.making import tree, zipped
 
 FILES = {"a/hw1.ipynb": "first " * 40, "b.txt": "second"}

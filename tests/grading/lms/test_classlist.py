@@ -1,7 +1,7 @@
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.lms.classlist import NO_TIME, ClassList
+from classlib.grading.lms.incoming.classlist import NO_TIME, ClassList
 from tests.grading.lms.making import CANVAS, DEADLINES, MOODLE, PLAIN, work, write
 
 BETA = "Simulated Bêta_32_assignsubmission_file/hw1.ipynb"

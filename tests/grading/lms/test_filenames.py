@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classlib.grading.lms.filenames import canvas_label, moodle_label, plain_owner
+from classlib.grading.lms.incoming.filenames import canvas_label, moodle_label, plain_owner
 
 numbers = st.integers(1, 10**12)
 words = st.text("abzéß王ж _-',.19", min_size=1, max_size=15)

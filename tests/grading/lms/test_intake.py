@@ -1,8 +1,8 @@
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.lms.classlist import ClassList
-from classlib.grading.lms.intake import take_in
+from classlib.grading.lms.incoming.classlist import ClassList
+from classlib.grading.lms.incoming.intake import take_in
 from tests.grading.lms.making import CANVAS, MOODLE, PLAIN, tree, work, write, zipped
 
 A, B, AGAIN = work("alpha's"), work("beta's"), work("alpha's second")

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.lms.roster import read_roster
+from classlib.grading.lms.incoming.roster import read_roster
 from tests.grading.lms.making import CANVAS, MOODLE, PLAIN, write
 
 NAMES = ["Simulated Alpha", "Simulated Bêta", "Simulated de la Gamma"]

@@ -1,10 +1,10 @@
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.lms.canvas import canvas_upload
-from classlib.grading.lms.moodle import moodle_upload
-from classlib.grading.lms.register import Register
-from classlib.grading.lms.roster import read_roster
+from classlib.grading.lms.incoming.register import Register
+from classlib.grading.lms.incoming.roster import read_roster
+from classlib.grading.lms.outgoing.canvas import canvas_upload
+from classlib.grading.lms.outgoing.moodle import moodle_upload
 from classlib.grading.results import ClassResults, Mark, Question, Status, StudentResult
 from tests.grading.lms.making import CANVAS, MOODLE, write
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from classlib.grading.files import digest_files, place_files
-from classlib.grading.lms.assign import Stray
-from classlib.grading.lms.download import Piece
-from classlib.grading.lms.ledger import Ledger, Unplaced
+from classlib.grading.lms.incoming.assign import Stray
+from classlib.grading.lms.incoming.download import Piece
+from classlib.grading.lms.incoming.ledger import Ledger, Unplaced
 
 FOLDER = "unplaced"
 

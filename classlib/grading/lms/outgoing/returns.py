@@ -5,8 +5,8 @@ import zipfile
 from pathlib import Path
 
 from classlib.grading.feedback import Feedback
-from classlib.grading.lms.ledger import Entry
-from classlib.grading.lms.upload import Sent
+from classlib.grading.lms.incoming.ledger import Entry
+from classlib.grading.lms.outgoing.upload import Sent
 
 
 def canvas_files(sent: Sent, entry: Entry, folder: Path, feedback: Feedback) -> dict[str, bytes]:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil.parser import parse
 
-from classlib.grading.lms.register import Register
+from classlib.grading.lms.incoming.register import Register
 
 _STAMP = re.compile(
     r"(?P<clock>[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9:.]{5,})\s*"

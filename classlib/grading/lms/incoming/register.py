@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
-from classlib.grading.lms.filenames import Owner
-from classlib.grading.lms.ledger import Entry
-from classlib.grading.lms.matching import Directory, spellings
-from classlib.grading.lms.roster import Person, Roster
+from classlib.grading.lms.incoming.filenames import Owner
+from classlib.grading.lms.incoming.ledger import Entry
+from classlib.grading.lms.incoming.matching import Directory, spellings
+from classlib.grading.lms.incoming.roster import Person, Roster
 
 
 class Register:

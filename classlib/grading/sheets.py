@@ -1,9 +1,9 @@
-"""Read a table as spreadsheets save it: any common separator, a title above, empty rows."""
+"""Tables as spreadsheets save them (any common separator, a title above) and open them."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from classlib.errors import CourseError
+from classlib.grading.files import write_whole
 
 MAX_BYTES = 20 * 2**20
 HEADER_WITHIN = 30  # lines
@@ -77,6 +78,33 @@ def read_number(text: str) -> float | None:
         return None
     found = re.fullmatch(r"([0-9]+|[0-9]{1,3}(?:[.,][0-9]{3})+(?=[.,]))(?:[.,]([0-9]+))?", text)
     return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
+
+
+def as_text(value: str) -> str:
+    """Text that a spreadsheet will not take for a formula.
+
+    >>> as_text("=1+1"), as_text("Ada")
+    ("'=1+1", 'Ada')
+    """
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
+    return f"'{value}" if is_formula else value
+
+
+def _as_number(value: float | None) -> str:
+    return "" if value is None else f"{value + 0:.10g}"
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:
+    write_cells(
+        path, ([as_text(c) if isinstance(c, str) else _as_number(c) for c in row] for row in rows)
+    )
+
+
+def write_cells(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    """Each cell just as it is, for a caller that has put users' text through `as_text`."""
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    write_whole(path, text.getvalue())
 
 
 def _text(path: Path) -> str:

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.deadlines import read_deadline
+from classlib.grading.lms.incoming.deadlines import read_deadline
 
 FILE = """\
 timezone = "America/New_York"

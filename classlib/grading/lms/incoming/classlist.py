@@ -6,12 +6,12 @@ from datetime import datetime
 
 from classlib.errors import CourseError
 from classlib.grading.course import Course
-from classlib.grading.deadlines import FILE_NAME, Deadline, Penalty, read_deadline
-from classlib.grading.lms import unplaced
-from classlib.grading.lms.filenames import Owner
-from classlib.grading.lms.ledger import Entry, Unplaced, read_ledger, remembered_roster
-from classlib.grading.lms.register import Register
-from classlib.grading.lms.times import (
+from classlib.grading.lms.incoming import unplaced
+from classlib.grading.lms.incoming.deadlines import FILE_NAME, Deadline, Penalty, read_deadline
+from classlib.grading.lms.incoming.filenames import Owner
+from classlib.grading.lms.incoming.ledger import Entry, Unplaced, read_ledger, remembered_roster
+from classlib.grading.lms.incoming.register import Register
+from classlib.grading.lms.incoming.times import (
     read_moodle_time,
     read_timestamp,
     worksheet_cell,

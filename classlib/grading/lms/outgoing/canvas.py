@@ -7,12 +7,11 @@ a final score.
 import re
 
 from classlib.errors import CourseError
-from classlib.grading.lms.register import Register
-from classlib.grading.lms.roster import Person, Roster, is_points_row
-from classlib.grading.lms.sheet import read_number, squeeze
-from classlib.grading.lms.upload import Upload, choose, points
-from classlib.grading.record.sheet import as_text
+from classlib.grading.lms.incoming.register import Register
+from classlib.grading.lms.incoming.roster import Person, Roster, is_points_row
+from classlib.grading.lms.outgoing.upload import Upload, choose, points
 from classlib.grading.results import ClassResults
+from classlib.grading.sheets import as_text, read_number, squeeze
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>[0-9]+)\)", re.DOTALL)
 _NOT_TO_MARK = {"EX": "excused in Canvas", "N/A": "not assigned this work in Canvas"}

@@ -4,12 +4,11 @@ import html
 import re
 
 from classlib.errors import CourseError
-from classlib.grading.lms.register import Register
-from classlib.grading.lms.roster import Person, Roster
-from classlib.grading.lms.sheet import Sheet, read_number, squeeze
-from classlib.grading.lms.upload import LeftOut, Sent, Upload, choose, points
-from classlib.grading.record.sheet import as_text
+from classlib.grading.lms.incoming.register import Register
+from classlib.grading.lms.incoming.roster import Person, Roster
+from classlib.grading.lms.outgoing.upload import LeftOut, Sent, Upload, choose, points
 from classlib.grading.results import ClassResults, StudentResult
+from classlib.grading.sheets import Sheet, as_text, read_number, squeeze
 
 # Moodle imports only these columns, and finds them by their exact titles.
 _IMPORTED = ("Identifier", "Grade", "Last modified (grade)", "Feedback comments")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from classlib.grading.lms.register import Register
-from classlib.grading.lms.roster import Person
+from classlib.grading.lms.incoming.register import Register
+from classlib.grading.lms.incoming.roster import Person
 from classlib.grading.results import ClassResults, Status, StudentResult
 
 

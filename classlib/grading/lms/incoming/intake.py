@@ -6,22 +6,22 @@ from pathlib import Path
 
 from classlib.errors import CourseError
 from classlib.grading.course import Course
-from classlib.grading.lms import ledger as records
-from classlib.grading.lms import unplaced
-from classlib.grading.lms.assign import Plan, assign, assign_to
-from classlib.grading.lms.classlist import ClassList
-from classlib.grading.lms.download import (
+from classlib.grading.lms.incoming import ledger as records
+from classlib.grading.lms.incoming import unplaced
+from classlib.grading.lms.incoming.assign import Plan, assign, assign_to
+from classlib.grading.lms.incoming.classlist import ClassList
+from classlib.grading.lms.incoming.download import (
     Naming,
     open_download,
     sort_download,
 )
-from classlib.grading.lms.filenames import Owner
-from classlib.grading.lms.ledger import Entry, Ledger
-from classlib.grading.lms.placing import place, record
-from classlib.grading.lms.recognise import require_work
-from classlib.grading.lms.register import Register
-from classlib.grading.lms.roster import read_roster
-from classlib.grading.lms.times import worksheet_time
+from classlib.grading.lms.incoming.filenames import Owner
+from classlib.grading.lms.incoming.ledger import Entry, Ledger
+from classlib.grading.lms.incoming.placing import place, record
+from classlib.grading.lms.incoming.recognise import require_work
+from classlib.grading.lms.incoming.register import Register
+from classlib.grading.lms.incoming.roster import read_roster
+from classlib.grading.lms.incoming.times import worksheet_time
 
 _ROSTERS = {"canvas": "Canvas gradebook", "moodle": "Moodle worksheet", "plain": "class list"}
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from classlib.errors import CourseError
-from classlib.grading.lms.download import Download, HandIn, Piece
-from classlib.grading.lms.filenames import Label, Owner
-from classlib.grading.lms.register import Register
+from classlib.grading.lms.incoming.download import Download, HandIn, Piece
+from classlib.grading.lms.incoming.filenames import Label, Owner
+from classlib.grading.lms.incoming.register import Register
 
 
 @dataclass(frozen=True)

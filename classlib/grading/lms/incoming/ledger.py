@@ -7,8 +7,8 @@ from pathlib import Path
 
 from classlib.errors import CourseError
 from classlib.grading.files import write_whole
-from classlib.grading.lms.filenames import Owner
-from classlib.grading.lms.roster import Roster, read_roster
+from classlib.grading.lms.incoming.filenames import Owner
+from classlib.grading.lms.incoming.roster import Roster, read_roster
 
 LEDGER = "intake.json"
 ROSTER = "roster.csv"

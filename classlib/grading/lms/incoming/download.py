@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from classlib.errors import CourseError
+from classlib.grading.archive import MAX_FILES, unpack
 from classlib.grading.files import digest_files
-from classlib.grading.lms.archive import MAX_FILES, unpack
-from classlib.grading.lms.filenames import (
+from classlib.grading.lms.incoming.filenames import (
     Kind,
     Label,
     Owner,

@@ -7,9 +7,9 @@ from typing import Literal
 
 from classlib.grading.course import Course
 from classlib.grading.files import digest_files, place_files, regular_files
-from classlib.grading.lms.download import HandIn
-from classlib.grading.lms.ledger import EARLIER, Entry
-from classlib.grading.lms.times import read_timestamp
+from classlib.grading.lms.incoming.download import HandIn
+from classlib.grading.lms.incoming.ledger import EARLIER, Entry
+from classlib.grading.lms.incoming.times import read_timestamp
 
 Outcome = Literal["new", "replaced", "unchanged", "older"]
 

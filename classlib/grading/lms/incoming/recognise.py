@@ -6,7 +6,7 @@ from pathlib import Path
 
 from classlib.errors import CourseError
 from classlib.grading.course import Course
-from classlib.grading.lms.download import Files
+from classlib.grading.lms.incoming.download import Files
 
 FEEDBACK_COMMENT = b"classlib feedback"
 """Our feedback zips use the download's own file names, so they carry this as their comment."""

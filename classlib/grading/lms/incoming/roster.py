@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classlib.errors import CourseError
-from classlib.grading.lms.filenames import Kind
-from classlib.grading.lms.sheet import Row, Sheet, read_sheet, squeeze
+from classlib.grading.lms.incoming.filenames import Kind
+from classlib.grading.sheets import Row, Sheet, read_sheet, squeeze
 
 # Titles of the columns that identify a student, best first. The first one present is the id.
 _IDS = (

@@ -1,7 +1,5 @@
 """Write the sheet of marks and the zip of feedback that Canvas or Moodle takes back."""
 
-import csv
-import io
 import shutil
 import zipfile
 from collections import defaultdict
@@ -14,18 +12,19 @@ from classlib.grading.course import Course
 from classlib.grading.current import load_results
 from classlib.grading.feedback import Feedback
 from classlib.grading.files import write_whole
-from classlib.grading.lms.canvas import canvas_upload
-from classlib.grading.lms.classlist import ClassList
-from classlib.grading.lms.intake import take_in
-from classlib.grading.lms.ledger import remembered_roster
-from classlib.grading.lms.moodle import moodle_upload
-from classlib.grading.lms.recognise import FEEDBACK_COMMENT
-from classlib.grading.lms.returns import canvas_files, moodle_files
-from classlib.grading.lms.roster import Roster, read_roster
-from classlib.grading.lms.upload import Upload, points
-from classlib.grading.record.books import locked
+from classlib.grading.lms.incoming.classlist import ClassList
+from classlib.grading.lms.incoming.intake import take_in
+from classlib.grading.lms.incoming.ledger import remembered_roster
+from classlib.grading.lms.incoming.recognise import FEEDBACK_COMMENT
+from classlib.grading.lms.incoming.roster import Roster, read_roster
+from classlib.grading.lms.outgoing.canvas import canvas_upload
+from classlib.grading.lms.outgoing.moodle import moodle_upload
+from classlib.grading.lms.outgoing.returns import canvas_files, moodle_files
+from classlib.grading.lms.outgoing.upload import Upload, points
+from classlib.grading.locking import locked
 from classlib.grading.report import write_report
 from classlib.grading.results import ClassResults
+from classlib.grading.sheets import write_cells
 
 BY_HAND = "send_by_hand"
 MOST_NAMED = 15
@@ -102,7 +101,7 @@ def _export(course: Course, name: str, to: str, roster: Path | None, column: str
     # A run that stops half-way must not leave last time's marks beside this time's feedback.
     sheet.unlink(missing_ok=True)
     by_hand = _write_feedback(course, results, people, upload, to, feedback)
-    _write_sheet(upload.rows, sheet)
+    write_cells(sheet, upload.rows)
     write_report(course, results)
     return Export(to, results, upload, sheet, feedback, by_hand, people.unplaced)
 
@@ -113,12 +112,6 @@ def _roster_for(to: str, fresh: Path | None, grades: Path) -> Roster:
         found = f"{roster.path} is not one" if roster else "none has been given"
         raise CourseError(f"The export needs {_NEEDED[to]}, and {found}. Add --roster FILE.")
     return roster
-
-
-def _write_sheet(rows: list[list[str]], path: Path) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    write_whole(path, text.getvalue())
 
 
 def _write_feedback(

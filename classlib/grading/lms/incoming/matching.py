@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections import defaultdict
 
-from classlib.grading.lms.filenames import Owner
-from classlib.grading.lms.roster import Person, Roster
-from classlib.grading.lms.sheet import squeeze
+from classlib.grading.lms.incoming.filenames import Owner
+from classlib.grading.lms.incoming.roster import Person, Roster
+from classlib.grading.sheets import squeeze
 
 
 def spellings(name: str) -> set[str]:

@@ -1,0 +1,43 @@
+"""One process at a time works on an assignment."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from classlib.errors import CourseError
+from classlib.grading.course import Course
+
+
+@contextmanager
+def locked(course: Course, name: str) -> Iterator[None]:
+    """A process may take the lock more than once."""
+    course.require(name)
+    path = course.state(name) / "lock"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path, timeout=0, is_singleton=True)
+    try:
+        held = lock.acquire()
+    except Timeout:
+        raise CourseError(
+            f"Another classlib command is already running on {name}. Wait for it, then run again."
+        ) from None
+    try:
+        with held:
+            yield
+    finally:
+        _leave_no_trace(path, lock)
+
+
+def _leave_no_trace(path: Path, lock: BaseFileLock) -> None:
+    """After a command that was refused before it had written anything."""
+    grades = path.parent.parent
+    with suppress(OSError):
+        if not lock.is_locked and {*grades.iterdir(), *path.parent.iterdir()} <= {
+            path,
+            path.parent,
+        }:
+            path.unlink(missing_ok=True)
+            for folder in path.parents[:3]:
+                folder.rmdir()
