@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 
 from classlib.errors import CourseError
+from classlib.grading.files import write_whole
 
 
 @contextmanager
@@ -17,6 +18,4 @@ def editing(path: Path) -> Iterator[nbformat.NotebookNode]:
     yield notebook
     if path.read_bytes() != original:
         raise CourseError(f"{path} was saved during the build, and is kept. Build again.")
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    write_whole(path, nbformat.writes(notebook) + "\n")

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from classlib.errors import CourseError
+from classlib.grading.files import PACKAGE, regular_files
 
 Notebook = dict[str, Any]
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-_LECTURES_USE = ("datasets", "explore", "plots", *sorted(p.name for p in _PACKAGE.glob("[!_]*.py")))
+_LECTURES_USE = ("datasets", "explore", "plots", *sorted(p.name for p in PACKAGE.glob("[!_]*.py")))
 _KEYS_USE = ("datasets", "checks")
 
 
@@ -60,14 +60,7 @@ def release_stamp(source: Path, release: Path, config: Path) -> str:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(
-            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
-        )
-    ]
+    return list(regular_files(folder, (".*", "__pycache__"), links=True).values())
 
 
 def _code_cells(notebook: Notebook) -> list[dict[str, Any]]:
@@ -76,9 +69,9 @@ def _code_cells(notebook: Notebook) -> list[dict[str, Any]]:
 
 @cache
 def _package_digest(parts: tuple[str, ...]) -> str:
-    paths = [_PACKAGE / part for part in parts]
+    paths = [PACKAGE / part for part in parts]
     files = [file for path in paths for file in ([path] if path.is_file() else files_in(path))]
-    return _files_digest(_PACKAGE, files)
+    return _files_digest(PACKAGE, files)
 
 
 def _files_digest(folder: Path, files: Iterable[Path]) -> str:

@@ -70,6 +70,12 @@ class Course:
         """Where the grader remembers what it has done."""
         return self.grades(name) / ".state"
 
+    def shared_sources(self) -> dict[Path, Path]:
+        """Files outside an assignment's folder that go into its notebooks, by their given names."""
+        names = ["autotests.yml", *self.config.IncludeHeaderFooter.values()]
+        paths = {Path(name): self.root / name for name in names if isinstance(name, str)}
+        return {name: path for name, path in paths.items() if path.is_file()}
+
     def assignments(self) -> list[str]:
         found = self._matches(self.directory.source_directory, ".", "\0")
         return [name for name in found if any(self.source(name).glob("*.ipynb"))]

@@ -5,10 +5,12 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
 
+PACKAGE = Path(__file__).parent.parent
 DEEPEST = 20
 
 
@@ -28,6 +30,17 @@ def regular_files(
                     yield from walk(Path(entry), depth + 1)
 
     return {path.relative_to(folder): path for path in walk(folder, 0)}
+
+
+def package_files() -> dict[Path, Path]:
+    """classlib itself, without the notebooks that a wheel carries."""
+    return regular_files(PACKAGE, ("__pycache__", "course"))
+
+
+@cache
+def package_digest() -> str:
+    """Changes with any update, after which no saved mark or page is taken as current."""
+    return digest_files(package_files())
 
 
 def place_files(files: Mapping[Path, Path], folder: Path) -> None:
@@ -79,19 +92,26 @@ def remove_tree(folder: Path) -> None:
         folder.rmdir()
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Replace a file in one step, so that a crash or a full disk leaves no half of it."""
-    data = text.encode("utf-8", errors="replace")
-    with suppress(OSError):
-        if path.stat().st_size == len(data) and path.read_bytes() == data:
-            return
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft that then replaces `path` in one step, so a crash leaves no half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
     try:
-        draft.write_bytes(data)
+        yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, unless it has this content already."""
+    data = content if isinstance(content, bytes) else content.encode("utf-8", errors="replace")
+    with suppress(OSError):
+        if path.stat().st_size == len(data) and path.read_bytes() == data:
+            return
+    with replacing(path) as draft:
+        draft.write_bytes(data)
 
 
 def digest_files(files: Mapping[Path, Path]) -> str:

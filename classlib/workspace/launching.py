@@ -28,6 +28,10 @@ def launch_lab(folder: Path, options: Sequence[str], *, staff: bool) -> None:
 
     from jupyterlab.labapp import main
 
+    if staff:
+        from classlib.workspace.formgrader import reroute_autograde
+
+        reroute_autograde()
     main([*arguments, *options])
 
 

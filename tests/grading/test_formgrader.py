@@ -13,6 +13,24 @@ raise ValueError({SCRIPT!r})
 """
 
 
+def test_under_classlib_lab_the_autograde_button_repairs_and_confines(tmp_path, page):
+    room = Classroom.with_problem_set(tmp_path)
+    escaped = tmp_path / "escaped.txt"
+    room.submit("ann", room.solved().add(code(f"open({str(escaped)!r}, 'w')"), below="setup"))
+    room.grade()
+    (submitted := tmp_path / "submitted/ann/ps/ps.ipynb").rename(submitted.with_stem("ps (1)"))
+
+    page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
+    with jupyter_lab(tmp_path, ["classlib", "lab", "--staff"]) as address:
+        page.goto(address("lab"), wait_until="commit")
+        page.goto(address("formgrader/manage_submissions/ps"))
+        page.locator("td.autograde a").click()
+        assert "ps: 1 handed in, 1 run now." in page.text_content("#success-modal")
+    row = room.rows()["ann"]
+    assert row["auto_score"] == "7" and "ps (1).ipynb was graded as ps.ipynb" in row["notes"]
+    assert not escaped.exists()
+
+
 def test_a_mark_entered_in_formgrader_survives_a_regrade(tmp_path, page):
     room = Classroom.with_problem_set(tmp_path)
     work = room.solved(why=f"Signs cancel when $a<0$. {SCRIPT} [More](javascript:window.ran=1)")

@@ -75,7 +75,10 @@ def test_display_and_clear_output(run):
 
 
 def test_chance_is_the_same_in_every_run(run):
-    draw = "import random, numpy\nrandom.random(), numpy.random.rand(), list(set('abcdefgh'))"
+    draw = (
+        "import random, numpy\nrandom.random(), numpy.random.rand(), list(set('abcdefgh')), "
+        "numpy.random.default_rng().random()"
+    )
     assert run(draw)[0].value == run(draw)[0].value != run(draw, draw)[1].value
 
 

@@ -75,6 +75,21 @@ def test_a_manual_mark_is_picked_up_without_running_anything(room, monkeypatch):
     assert "Say &lt;why&gt; they do." in room.page("ann") and "9.5 out of 10" in room.page("ann")
 
 
+@pytest.mark.parametrize(
+    ("setting", "change"),
+    [
+        ("sanitize_preprocessors", ".append('nbconvert.preprocessors.RegexRemovePreprocessor')"),
+        ("autograde_preprocessors", " = ['nbconvert.preprocessors.RegexRemovePreprocessor']"),
+        ("post_convert_hook", " = lambda **_: None"),
+    ],
+)
+def test_a_course_with_grading_steps_of_its_own_is_refused(room, setting, change):
+    room.configure(f"c.Autograde.{setting}{change}")
+    with pytest.raises(CourseError, match=f"step of its own in Autograde.{setting}"):
+        room.grade()
+    assert not (room.root / "gradebook.db").exists()
+
+
 def test_handing_in_again_reopens_only_a_mark_on_a_changed_answer(room):
     room.grade()
     room.mark("ann", "why", 2, comment="Good.")

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 from classlib.authoring.site.outline import heading, read_notebook
 from classlib.errors import CourseError
+from classlib.grading.files import regular_files
 
 STAFF_ONLY = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 
@@ -54,11 +55,7 @@ def _read(path: Path, course: Path) -> Assignment:
             "then restore the blank one with `classlib build` (in the repository) "
             "or `classlib init` (in your own copy)."
         )
-    data = [
-        file
-        for file in sorted(path.parent.glob("[!.]*"))
-        if file.is_file() and not file.is_symlink() and ".ipynb" not in file.name
-    ]
+    data = regular_files(path.parent, (".*", "__pycache__", "*.ipynb*")).values()
     files = {file.relative_to(course).as_posix(): file.read_bytes() for file in [path, *data]}
     title = next(filter(None, (heading(cell, "#") for cell in cells)), path.stem)
     return Assignment(path.stem, title, files)

@@ -5,6 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from classlib.errors import CourseError
+from classlib.grading.files import write_whole
 
 RECORD = ".published"
 
@@ -27,15 +28,15 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
                 "since. Move it away, or publish to another folder with --to."
             )
     # Recorded first, so that the next run knows the files of an interrupted one.
-    _replace(record, _lines(known))
+    write_whole(record, _lines(known))
     for name, content in files.items():
-        _replace(folder / name, content)
+        write_whole(folder / name, content)
     for name in {entry.partition("  ")[2] for entry in before} - files.keys():
         if ours(name):
             (folder / name).unlink()
             if not any((folder / name).parent.iterdir()):
                 (folder / name).parent.rmdir()
-    _replace(record, _lines(after))
+    write_whole(record, _lines(after))
 
 
 def _entry(name: str, content: bytes) -> str:
@@ -44,10 +45,3 @@ def _entry(name: str, content: bytes) -> str:
 
 def _lines(entries: Iterable[str]) -> bytes:
     return "".join(f"{entry}\n" for entry in sorted(entries)).encode()
-
-
-def _replace(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)

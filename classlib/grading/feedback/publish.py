@@ -9,7 +9,7 @@ from classlib.grading.collect.finding import find_notebooks
 from classlib.grading.course import Course
 from classlib.grading.feedback.notebook import with_feedback
 from classlib.grading.feedback.page import render_page
-from classlib.grading.files import digest, digest_files, regular_files, remove_tree, write_whole
+from classlib.grading.files import digest, package_digest, remove_tree, write_whole
 from classlib.grading.record.autograded import copy_exchange_files, read_autograded
 from classlib.grading.record.outcome import Records
 from classlib.grading.results import ClassResults, Status, StudentResult
@@ -23,7 +23,6 @@ class Feedback:
             of = load_assignment(course, of.assignment, remember=True)
         self._course, self._assignment, self._name = course, of, of.name
         self._records = Records(course.state(of.name))
-        self._design = digest_files(regular_files(Path(__file__).parent, ("__pycache__",)))
 
     def html(self, student: StudentResult) -> str:
         """The page for the marks as they are now: the saved one, if nothing in it has changed."""
@@ -68,7 +67,7 @@ class Feedback:
     def _top(self, student: StudentResult) -> str:
         """The page's first line, which holds a hash of all that is in it."""
         record = self._records.read(student.id)
-        stamp = digest(self._design, student, record and record.stamp)
+        stamp = digest(package_digest(), student, record and record.stamp)
         return f"<!DOCTYPE html><!-- {stamp} -->\n"
 
 

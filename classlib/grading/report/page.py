@@ -5,7 +5,7 @@ from pathlib import Path
 from classlib.checks.show import with_code
 from classlib.grading.course import Course
 from classlib.grading.feedback import wording
-from classlib.grading.files import digest, digest_files, regular_files, write_whole
+from classlib.grading.files import digest, package_digest, write_whole
 from classlib.grading.lms.incoming import unplaced
 from classlib.grading.lms.incoming.ledger import read_ledger
 from classlib.grading.report import findings, similarity
@@ -28,8 +28,7 @@ def write_report(course: Course, results: ClassResults) -> Path:
     grades = course.grades(name)
     path = grades / "report.html"
     strays = unplaced.describe(name, unplaced.waiting(grades, read_ledger(grades)))
-    design = digest_files(regular_files(Path(__file__).parent, ("__pycache__",)))
-    stamp = f"\n<!-- {digest(design, results, strays)} -->\n"
+    stamp = f"\n<!-- {digest(package_digest(), results, strays)} -->\n"
     if not (path.exists() and path.read_bytes().endswith(stamp.encode())):
         write_whole(path, render_report(results, strays) + stamp)
     return path

@@ -8,12 +8,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-import classlib
-from classlib.grading.files import place_files
+from classlib.grading.files import PACKAGE, place_files
 from classlib.grading.run.limits import Limits
 
 WORK = "work"
-PACKAGE = Path(classlib.__file__).parent
 
 # None of these can hold a secret, and programs misbehave without them.
 _INHERITED = ("PYTHONPATH", "LD_LIBRARY_PATH", "TZ", "SYSTEMROOT", "COMSPEC", "PATHEXT")

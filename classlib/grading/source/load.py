@@ -8,30 +8,34 @@ from typing import Any
 
 from nbformat import from_dict
 from nbgrader import utils
+from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute, IgnorePattern
+from traitlets.config import Config
+from traitlets.utils.importstring import import_item
 
 from classlib.checks.source import is_key_cell, read_questions
 from classlib.errors import CourseError
 from classlib.grading import code
 from classlib.grading.course import Course
-from classlib.grading.files import digest, digest_files, regular_files, write_whole
+from classlib.grading.files import digest, digest_files, package_digest, regular_files, write_whole
 from classlib.grading.run.limits import MB, Limits
-from classlib.grading.run.settings import PACKAGE
 from classlib.grading.source.model import Assignment, Check, Role, Slot, Template
 from classlib.grading.source.stages import Stages, stages
 
 _LONGEST_TIME_LIMIT = 3600
-_CODE_THAT_MARKS = "checks datasets grading/collect grading/repair grading/run grading/score"
 
 
 def load_assignment(course: Course, name: str, remember: bool = False) -> Assignment:
     """`remember` keeps the work of the release steps for next time: autotests need a kernel."""
     course.require(name)
+    _require_stock_steps(course)
     cache = course.state(name) / "source.json" if remember else None
     ignore = tuple(course.directory.ignore)
     files = regular_files(course.source(name), ignore, links=True)
     notebooks = [files[p] for p in files if p.suffix == ".ipynb" and len(p.parts) == 1]
-    stamp = digest(digest_files(files | _shared_sources(course)), _settings(course), _environment())
+    stamp = digest(
+        *map(digest_files, [files, course.shared_sources()]), _settings(course), _environment()
+    )
     staged = _remembered(cache, stamp) or {path.stem: stages(course, path) for path in notebooks}
     if cache:
         write_whole(cache, json.dumps({stamp: staged}))
@@ -104,11 +108,18 @@ def _remembered(cache: Path | None, stamp: str) -> dict[str, Stages] | None:
     return None
 
 
-def _shared_sources(course: Course) -> dict[Path, Path]:
-    """Files outside the assignment's folder that go into its notebooks."""
-    names = ["autotests.yml", *course.config.IncludeHeaderFooter.values()]
-    paths = (course.root / name for name in names if isinstance(name, str))
-    return {Path("..", path.name): path for path in paths if path.is_file()}
+def _require_stock_steps(course: Course) -> None:
+    """A course's own steps may change marks, and only nbgrader can apply them."""
+    stock, chosen = (Autograde(course.directory, config=c) for c in (Config(), course.config))
+    own = {hook: getattr(chosen, hook) for hook in ("pre_convert_hook", "post_convert_hook")}
+    for setting in ("sanitize_preprocessors", "autograde_preprocessors"):
+        steps = (import_item(s) if isinstance(s, str) else s for s in getattr(chosen, setting))
+        own[setting] = any(step not in getattr(stock, setting) for step in steps)
+    if setting := next(filter(own.get, own), ""):
+        raise CourseError(
+            f"nbgrader_config.py adds a step of its own in Autograde.{setting}. classlib cannot "
+            "apply it, so marks could be wrong. Remove it, or use `nbgrader autograde`."
+        )
 
 
 def _settings(course: Course) -> str:
@@ -122,8 +133,7 @@ def _settings(course: Course) -> str:
 def _environment() -> str:
     libraries = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
     installed = sorted(path.name for folder in libraries for path in folder.glob("*-info"))
-    ours = [regular_files(PACKAGE / part, ("__pycache__",)) for part in _CODE_THAT_MARKS.split()]
-    return digest(sys.version, installed, *map(digest_files, ours))
+    return digest(sys.version, installed, package_digest())
 
 
 def _lines_of_every_source(course: Course) -> dict[str, frozenset[str]]:

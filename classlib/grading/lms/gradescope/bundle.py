@@ -11,9 +11,8 @@ from pathlib import Path
 
 from traitlets.config.loader import LazyConfigValue
 
-import classlib
 from classlib.grading.course import CONFIG_FILE, Course
-from classlib.grading.files import regular_files
+from classlib.grading.files import package_files, regular_files, replacing
 from classlib.grading.source.load import load_assignment
 from classlib.grading.source.model import Assignment
 
@@ -42,9 +41,10 @@ def write_autograder(course: Course, name: str) -> tuple[Path, float]:
         f"course/{CONFIG_FILE}": "\n".join(_config(course)) + "\n",
     }
     path = course.grades(name) / "gradescope.zip"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}")
-    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+    with (
+        replacing(path) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
         for script in SCRIPTS:
             entry = zipfile.ZipInfo(script)
             entry.create_system, entry.external_attr = 3, (stat.S_IFREG | 0o755) << 16
@@ -54,7 +54,7 @@ def write_autograder(course: Course, name: str) -> tuple[Path, float]:
             archive.writestr(inside, text)
         for inside, file in _files(course, assignment):
             archive.write(file, inside)
-    return draft.replace(path), sum(q.max_points for q in assignment.questions if not q.manual)
+    return path, sum(q.max_points for q in assignment.questions if not q.manual)
 
 
 def _has_no_secret(assignment: Assignment) -> bool:
@@ -71,11 +71,9 @@ def _files(course: Course, assignment: Assignment) -> Iterator[tuple[str, Path]]
     name = assignment.name
     for inside, file in regular_files(course.source(name), assignment.ignore, links=True).items():
         yield f"course/source/{name}/{inside.as_posix()}", file
-    for shared in {"autotests.yml", *course.config.IncludeHeaderFooter.values()}:
-        if isinstance(shared, str) and (course.root / shared).is_file():
-            yield f"course/{shared}", course.root / shared
-    package = Path(classlib.__file__).parent
-    for inside, file in regular_files(package, ("__pycache__", "course")).items():
+    for shared, file in course.shared_sources().items():
+        yield f"course/{shared.as_posix()}", file
+    for inside, file in package_files().items():
         yield f"classlib/{inside.as_posix()}", file
 
 

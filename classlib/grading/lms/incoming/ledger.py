@@ -1,7 +1,6 @@
 """What intake remembers about an assignment, under grades/NAME/."""
 
 import json
-import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -65,4 +64,4 @@ def remembered_roster(grades: Path) -> Roster | None:
 
 
 def remember_roster(grades: Path, roster: Roster) -> None:
-    shutil.copyfile(roster.path, grades / f".{ROSTER}").replace(grades / ROSTER)
+    write_whole(grades / ROSTER, roster.path.read_bytes())

@@ -11,7 +11,7 @@ from classlib.errors import CourseError
 from classlib.grading.course import Course
 from classlib.grading.current import load_results
 from classlib.grading.feedback import Feedback
-from classlib.grading.files import write_whole
+from classlib.grading.files import replacing, write_whole
 from classlib.grading.lms.incoming.classlist import ClassList
 from classlib.grading.lms.incoming.intake import take_in
 from classlib.grading.lms.incoming.ledger import remembered_roster
@@ -122,8 +122,10 @@ def _write_feedback(
     feedback.publish(results.students)
     shutil.rmtree(path.parent / BY_HAND, ignore_errors=True)
     by_hand = []
-    draft = path.with_name(f".{path.name}")
-    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        replacing(path) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         archive.comment = FEEDBACK_COMMENT
         for sent in upload.sent:
             student, entry = sent.student, people.entry(sent.student.id)
@@ -136,5 +138,4 @@ def _write_feedback(
             if not files:
                 by_hand.append(path.parent / BY_HAND / f"{student.id}.html")
                 write_whole(by_hand[-1], feedback.html(student))
-    draft.replace(path)
     return by_hand

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from classlib.grading.run.settings import PACKAGE
+from classlib.grading.files import PACKAGE
 
 _SYSTEM = """
     /usr /bin /sbin /lib /lib32 /lib64 /nix/store /proc /sys/devices/system/cpu /sys/fs/cgroup
