@@ -116,9 +116,11 @@ def as_binary(labels: Labels, what: str, positive: object = None) -> Binary:
     """Settle which of two classes is the positive one."""
     classes = labels.classes
     if len(classes) != 2:
+        is_measurement = len(classes) > 10 and not isinstance(classes[0], str)
+        against_rest = f"To set one against the rest, pass {what} == {classes[-1]!r}."
         raise ValueError(
             f"{what} must hold two classes, but holds {len(classes)}: {listing(classes)}. "
-            f"To set one against the rest, pass {what} == {classes[-1]!r}."
+            + ("Are the arguments the wrong way round?" if is_measurement else against_rest)
         )
     if positive is None:
         meanings = truth_values(classes)

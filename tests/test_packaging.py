@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tomllib
+import venv
 import zipfile
 
 import pytest
@@ -49,6 +50,16 @@ def test_the_wheel_holds_the_students_notebooks_and_no_others(handout, root):
     expected = ["start.ipynb", *(f"exercises/{name}/{name}.ipynb" for name in NAMES)]
     expected += [f"lectures/{path.name}" for path in root.glob("lectures/*.ipynb")]
     assert notebooks == {f"classlib/course/{n}": (root / n).read_bytes() for n in expected}
+
+
+def test_a_later_handout_installs_over_an_earlier_one(handout, root, tmp_path):
+    write_handout(root, tmp_path / "later.zip")
+    zipfile.ZipFile(tmp_path / "later.zip").extractall(tmp_path)
+    venv.create(tmp_path / "venv")
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv", "install", "--no-deps"]
+    for folder in (handout, tmp_path / "later"):
+        done = subprocess.run([*pip, "--no-compile", *folder.glob("*.whl")], capture_output=True)
+        assert b"Successfully installed classlib" in done.stdout
 
 
 def test_the_installed_wheel_gives_a_folder_whose_notebooks_run(handout, tmp_path):

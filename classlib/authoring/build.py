@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from shutil import copyfile
 
 from classlib.authoring import projector, stamps
-from classlib.errors import CourseError
+from classlib.errors import CourseError, refuse
+from classlib.workspace.copying import course_folder, enclosing_copy
 
 
 @dataclass(frozen=True)
@@ -22,16 +24,17 @@ def stale_jobs(root: Path, only: Sequence[str] = ()) -> Iterator[Job]:
     """
     lectures = sorted(root.glob("lectures/*.ipynb"))
     assignments = sorted(root.glob("solutions/*/*.ipynb"))
-    if not (root / "nbgrader_config.py").is_file() or not lectures + assignments:
-        raise CourseError(
-            f"{root} is not a course's root, which holds nbgrader_config.py and solutions/."
-        )
+    config = root / "nbgrader_config.py"
+    if not (assignments or lectures and config.is_file()):
+        raise CourseError(f"{root} is not a course's root: it has no solutions/NAME/NAME.ipynb.")
     known = {path.stem for path in lectures + assignments} | {p.parent.name for p in assignments}
     wanted = {Path(name).stem for name in only} or known
     if unknown := wanted - known:
         raise CourseError(
             f"No notebook is called {', '.join(unknown)}. Choose from: {', '.join(sorted(known))}."
         )
+    if not config.is_file():
+        yield Job(config.name, partial(_configure, config))
     for path in lectures:
         if path.stem in wanted:
             notebook = stamps.read(path)
@@ -41,6 +44,19 @@ def stale_jobs(root: Path, only: Sequence[str] = ()) -> Iterator[Job]:
                 yield Job(f"the slide style of lectures/{path.name}", partial(_style, path))
     for folder in sorted({p.parent for p in assignments if wanted & {p.stem, p.parent.name}}):
         yield from _assignment_jobs(root, folder)
+    if not (only or enclosing_copy(root)):
+        refuse(
+            "These were built from a source that is gone, and students would still get them. "
+            "Delete each, or put its source back.",
+            _orphans(root),
+        )
+
+
+def _orphans(root: Path) -> Iterator[str]:
+    for path in sorted(root.glob("exercises/*/*.ipynb")):
+        is_gone = not (root / "solutions" / path.parent.name).exists()
+        if is_gone and stamps.recorded(stamps.read(path), "release"):
+            yield f"exercises/{path.parent.name}"
 
 
 def _assignment_jobs(root: Path, folder: Path) -> Iterator[Job]:
@@ -49,11 +65,16 @@ def _assignment_jobs(root: Path, folder: Path) -> Iterator[Job]:
         notebook = stamps.read(path)
         if stamps.recorded(notebook, "keys") != stamps.keys_stamp(notebook, folder):
             yield Job(f"the keys of solutions/{folder.name}/{path.name}", partial(_key, path))
-    stamp = stamps.release_stamp(
-        folder, root / "exercises" / folder.name, root / "nbgrader_config.py"
+    config = root / "nbgrader_config.py"
+    stamp = config.exists() and stamps.release_stamp(
+        folder, root / "exercises" / folder.name, config
     )
     if any(stamps.recorded(stamps.read(path), "release") != stamp for path in paths):
         yield Job(f"exercises/{folder.name}", partial(_release, root, folder.name))
+
+
+def _configure(config: Path) -> None:
+    copyfile(course_folder() / config.name, config)
 
 
 # Each step imports its libraries only when there is work for it.

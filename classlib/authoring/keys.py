@@ -1,29 +1,31 @@
 """Make an assignment's keys from its own run, and write them into its key regions."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import nbformat
 
 from classlib.authoring import proofs, stamps
+from classlib.authoring.markup import markup_faults
 from classlib.authoring.saving import editing
 from classlib.authoring.trials import Trials, run_trials
 from classlib.checks import source
 from classlib.checks.judge import judge
 from classlib.checks.key import Key, KnownMistake, PublicKeys, encode
 from classlib.checks.source import Question
-from classlib.errors import CourseError
+from classlib.errors import CourseError, refuse
 
 _BEGIN, _END = "### BEGIN KEY (written by classlib build)", "### END KEY"
 _REGION = re.compile(r"(?ms)^### BEGIN KEY.*?^### END KEY\n?")
+_REFUSED = "the keys were not written."
 _IMPORT = "from classlib.checks import Checks"
 
 
 def save_keys(path: Path) -> None:
     with editing(path) as notebook:
         try:
+            refuse("nothing was built.", markup_faults(notebook.cells))
             if any(map(source.is_check_cell, notebook.cells)):
                 _write_keys(notebook.cells, path.parent)
         except CourseError as error:
@@ -35,11 +37,12 @@ def _write_keys(cells: list[nbformat.NotebookNode], folder: Path) -> None:
     key_cell = _key_cell(cells)
     questions = list(source.read_questions(cells).values())
     names = [question.name for question in questions]
-    _refuse(f"two questions are called {name}." for name in set(names) if names.count(name) > 1)
+    twice = {name for name in names if names.count(name) > 1}
+    refuse(_REFUSED, (f"two questions are called {name}." for name in twice))
     trials = run_trials(cells, questions, folder)
-    _refuse(proofs.solution_faults(questions, trials.solved))
+    refuse(_REFUSED, proofs.solution_faults(questions, trials.solved))
     keys = {question.name: _make_key(question, trials) for question in questions}
-    _refuse(proofs.key_faults(questions, keys, trials))
+    refuse(_REFUSED, proofs.key_faults(questions, keys, trials))
 
     public = PublicKeys(questions[0].probes.setup, {n: public_key(key) for n, key in keys.items()})
     load = f'{_IMPORT}\n\ncheck = Checks("{encode(public)}")  # fmt: skip'
@@ -109,8 +112,3 @@ def _with_hidden_key(text: str, region: str) -> str:
         text += f"\n{source.BEGIN_HIDDEN}\n{source.END_HIDDEN}"
     before, _, after = text.rpartition(source.END_HIDDEN)
     return f"{before}{region}\n{source.END_HIDDEN}{after}"
-
-
-def _refuse(faults: Iterable[str]) -> None:
-    if listed := "".join(f"\n  - {fault}" for fault in faults):
-        raise CourseError(f"the keys were not written.{listed}")

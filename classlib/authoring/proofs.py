@@ -1,6 +1,7 @@
 """Prove that an assignment's keys pass what is right, and name each known mistake."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -23,11 +24,13 @@ def solution_faults(questions: Sequence[Question], solved: Trial) -> Iterator[st
                 yield f"{question.name}: the solution does not define `{seen['missing']}`."
             elif "error" in seen:
                 yield f"{question.name}: a probe stops with {seen['error']}: {seen['message']}"
-            elif any(token in text for token in ('{"other":', " NaN", "[NaN", "Infinity")):
+            elif other := re.search(r'{"other": "(.*?)"}', text):
                 yield (
-                    f"{question.name}: a probe must give finite numbers, text, arrays, tables or "
-                    f"dicts of these, but gives {text[:200]}"
+                    f"{question.name}: a probe gives a {other[1]}, which cannot be compared. Have "
+                    "it give numbers, text, arrays or tables, such as a model's predictions."
                 )
+            elif any(token in text for token in (" NaN", "[NaN", "Infinity")):
+                yield f"{question.name}: a probe must give finite numbers, but gives {text[:200]}"
 
 
 def key_faults(
@@ -37,6 +40,11 @@ def key_faults(
         name, key = question.name, keys[question.name]
         if (verdict := judge(key, trials.solved.observed[name])).kind != "right":
             yield f"{name}: the solution is refused. {verdict_text(verdict)}"
+        elif judge(key, trials.reseeded.observed.get(name)).kind != "right":
+            yield (
+                f"{name}: the result depends on chance. Give each random step in the set-up, "
+                "the solution and the probes a seed of its own, such as random_state=0."
+            )
         if judge(key, trials.untouched.observed[name]).credit:
             yield f"{name}: an untouched copy earns points. Is the answer inside BEGIN SOLUTION?"
         public, *unseen = (seen["value"] for seen in key.expected)

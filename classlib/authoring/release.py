@@ -6,9 +6,11 @@ from pathlib import Path
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
 from classlib.authoring import stamps
+from classlib.authoring.giveaways import giveaways
 from classlib.authoring.saving import editing
-from classlib.errors import CourseError
+from classlib.errors import CourseError, refuse
 from classlib.grading.course import Course
+from classlib.grading.source.stages import stages
 
 
 def release(root: Path, name: str) -> None:
@@ -19,17 +21,26 @@ def release(root: Path, name: str) -> None:
             'nbgrader_config.py must set CourseDirectory.source_directory = "solutions" and '
             'CourseDirectory.release_directory = "exercises".'
         )
+    refuse(
+        f"Students would get these files of solutions/{name}, which their notebook never names. "
+        "Move each away, or name it in the notebook if it is for them. Inputs that must stay "
+        "unseen go in the test cell itself.",
+        (file.as_posix() for file in giveaways(course, name)),
+    )
     course.directory.assignment_id = name
     course.config.SaveCells.enabled = False
-    log = logging.getLogger("classlib.release")
-    log.setLevel(logging.ERROR)
+    log = logging.Logger(__name__, logging.CRITICAL + 1)
     converter = GenerateAssignment(
         course.directory, config=course.config, log=log, force=True, no_database=True
     )
     try:
         converter.start()
     except NbGraderException:
-        raise CourseError(f"nbgrader cannot release {source}, for the reason above.") from None
+        for path in source.glob("*.ipynb"):
+            stages(course, path)  # the same steps, with the cause in one line
+        raise CourseError(
+            f"Run `nbgrader generate_assignment {name}` to see why it fails."
+        ) from None
     stamp = stamps.release_stamp(source, target, root / "nbgrader_config.py")
     for path in [*source.glob("*.ipynb"), *target.glob("*.ipynb")]:
         with editing(path) as notebook:

@@ -3,12 +3,15 @@
 import contextlib
 import multiprocessing
 import os
+import random
 import re
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +20,10 @@ from traitlets.config import Config
 
 from classlib.checks import Checks
 from classlib.checks.key import Observation, Probes
-from classlib.checks.probe import run_probes, silenced
+from classlib.checks.probe import load_givens, run_probes, silenced
 from classlib.checks.source import Cell, Question, Variant, is_key_cell, nbgrader_fields
 from classlib.errors import CourseError
+from classlib.grading.files import place_files, regular_files
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Trial:
 @dataclass(frozen=True)
 class Trials:
     solved: Trial
+    reseeded: Trial
+    """The solution again, with other random numbers."""
     untouched: Trial
     variants: dict[tuple[str, Variant], Trial]
 
@@ -51,11 +57,11 @@ def run_trials(cells: Sequence[Cell], questions: Sequence[Question], folder: Pat
     }
     run = partial(_run, {question.name: question.probes for question in questions}, folder)
     try:
-        every = [solved, untouched, *variants.values()]
-        first, second, *rest = _pool().map(run, every, [sources is solved for sources in every])
+        every = [solved, solved, untouched, *variants.values()]
+        first, second, third, *rest = _pool().map(run, every, count())
     except BrokenProcessPool:
         raise CourseError("an answer, mistake or alternative brings Python down.") from None
-    return Trials(first, second, dict(zip(variants, rest, strict=True)))
+    return Trials(first, second, third, dict(zip(variants, rest, strict=True)))
 
 
 def _is_test(cell: Cell) -> bool:
@@ -81,16 +87,18 @@ def _shell() -> InteractiveShell:
     return InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
 
 
-def _run(probes: dict[str, Probes], folder: Path, sources: dict[int, str], whole: bool) -> Trial:
-    """Only a `whole` run includes the cells that `check.ready` guards."""
+def _run(probes: dict[str, Probes], folder: Path, sources: dict[int, str], number: int) -> Trial:
+    """Only trial 0 includes the cells that `check.ready` guards, and only 1 has another seed."""
     shell = _shell()
     shell.user_ns.clear()
     shell.user_ns.update(__name__="__main__", __builtins__=__builtins__)
     shell.init_user_ns()
-    shell.user_ns["check"] = Checks.silent(ready=whole)
-    np.random.seed(0)
+    shell.user_ns["check"] = Checks.silent(ready=number == 0)
+    load_givens.cache_clear()  # the set-up may draw random numbers, or read files that have changed
     errors = {}
-    with contextlib.chdir(folder), silenced():
+    with _among_a_copy(folder), silenced():
+        random.seed(number == 1)
+        np.random.seed(number == 1)
         for index, source in sources.items():
             result = shell.run_cell(source, silent=True)
             if error := result.error_before_exec or result.error_in_exec:
@@ -98,6 +106,15 @@ def _run(probes: dict[str, Probes], folder: Path, sources: dict[int, str], whole
         if errors and not _runs(next(iter(probes.values()))):
             return Trial({}, errors)
         return Trial({name: run_probes(own, shell.user_ns) for name, own in probes.items()}, errors)
+
+
+@contextlib.contextmanager
+def _among_a_copy(folder: Path) -> Iterator[None]:
+    """As in grading: no file above the folder is there, and nothing written reaches students."""
+    with tempfile.TemporaryDirectory() as scratch:
+        place_files(regular_files(folder, ("*.ipynb",), links=True), copy := Path(scratch, "work"))
+        with contextlib.chdir(copy):
+            yield
 
 
 def _runs(probes: Probes) -> bool:

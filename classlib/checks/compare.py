@@ -64,6 +64,10 @@ def describe(value: Plain) -> str:
             return "text"
         case "dict":
             return "a dict with the keys " + ", ".join(label for label, _ in value["dict"][:12])
+        case "series" if all(_kind(row) == "series" for row in _items(value)) and _items(value):
+            return (
+                f"a table of {len(_items(value))} rows by {len(_items(_items(value)[0]))} columns"
+            )
         case "list" | "series":
             return _describe_items(_items(value))
         case "other":

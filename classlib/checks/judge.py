@@ -53,7 +53,9 @@ def _judge_probe(key: Key, probe: int, seen: Any, own_source: str) -> Verdict:
         seen = {}
     if "missing" in seen:
         name = _quote(seen["missing"]) if probe == 0 else "the question"
-        return Verdict("not attempted", f"There is no answer for {name} yet.")
+        near_miss = probe == 0 and "near" in seen
+        ask = f" Is {_quote(seen['near'])} meant to have that name?" if near_miss else ""
+        return Verdict("not attempted", f"There is no answer for {name} yet.{ask}")
     expected = key.expected[probe]["value"]
     found = None
     if "value" in seen and not (found := difference(seen["value"], expected, key.tolerance)):
@@ -106,13 +108,13 @@ def _explain(found: Difference) -> str:
         return f"Check {subject}."
     if not found.got:
         return f"Check {subject}: it has the right form ({found.expected}) but not the right value."
-    advice = " Is a `return` missing?" if found.got == "None" else ""
+    advice = " Is a `return` missing?" if re.search(r"(^|each )None$", found.got) else ""
     got = found.got[:_LONGEST_QUOTE]
     return f"Check {subject}: expected {found.expected}, but got {got}.{advice}"
 
 
 def _explain_error(seen: Observation) -> str:
-    error = _quote(f"{seen.get('error', 'Error')}: {seen.get('message', '')}".rstrip(": "))
+    error = _quote(f"{seen.get('error', 'Error')}: {seen.get('message', '')}".rstrip(":. "))
     if seen.get("line"):
         return f"Your line {_quote(seen['line'])} raised {error}."
     advice = " Is a `return` missing?" if "NoneType" in error else ""

@@ -8,7 +8,7 @@ from typing import Any
 
 from classlib.checks.compare import Tolerance
 
-# {"value": plain data}, {"missing": name} or {"error": type, "message": ..., "line": ...}
+# {"value": plain data}, {"missing": name, "near": name} or {"error": type, "message", "line"}
 Observation = dict[str, Any]
 
 

@@ -45,7 +45,7 @@ class Checks:
 
     def __call__(self, name: str, probe: FunctionType | None = None) -> None:
         self._observed = []
-        key = self._key(name)
+        key = self._key(name, " A question that is new needs `classlib build`." * bool(probe))
         try:
             # nbgrader gives no points to a cell that writes to stderr, as a warning does.
             with redirect_stderr(sys.stdout):
@@ -60,7 +60,7 @@ class Checks:
         if stage and verdict.kind != "right" and (stage == "validate" or not verdict.credit):
             raise CheckFailed(show.verdict_text(verdict))
 
-    def hint(self, name: str) -> None:
+    def hint(self, name: str = "") -> None:
         """Show one more hint for the question called `name`."""
         hints = self._key(name).hints
         self._hints_shown[name] += 1
@@ -94,13 +94,10 @@ class Checks:
     def _observe(self, probe: FunctionType) -> None:
         self._observed.append(run_probe(probe, self._givens, self._namespace))
 
-    def _key(self, name: str) -> Key:
+    def _key(self, name: str, advice: str = "") -> Key:
         if not isinstance(name, str) or name not in self._keys:
             names = ", ".join(f'"{known}"' for known in self._keys)
-            raise CheckFailed(
-                f"Name one of this notebook's questions, in quotes: {names}. "
-                "(Staff: a new question needs `classlib build` first.)"
-            )
+            raise CheckFailed(f"Name one of this notebook's questions, in quotes: {names}.{advice}")
         return self._keys[name]
 
 

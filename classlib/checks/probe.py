@@ -13,6 +13,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -48,7 +49,7 @@ def run_probe(probe: FunctionType, givens: Namespace, namespace: Namespace) -> O
     names = list(inspect.signature(probe).parameters)
     for name in names:
         if _is_stub(namespace.get(name, ...)):
-            return {"missing": name}
+            return {"missing": name} | _near_miss(name, givens, namespace)
     used = {name: givens[name] for name in _names_in(probe.__code__) & givens.keys()}
     fresh = {k: v if isinstance(v, ModuleType) else copy.deepcopy(v) for k, v in used.items()}
     try:
@@ -61,8 +62,7 @@ def run_probe(probe: FunctionType, givens: Namespace, namespace: Namespace) -> O
         line = _own_line(error, namespace)
         if isinstance(error, NotImplementedError) and line.startswith("raise "):
             return {"missing": names[0]}
-        message = str(error).strip().partition("\n")[0][:MOST_CHARACTERS]
-        return {"error": type(error).__name__, "message": message, "line": line}
+        return {"error": type(error).__name__, "message": _gist(error), "line": line}
 
 
 @contextmanager
@@ -90,6 +90,20 @@ def _open_figures() -> set[int]:
 def _names_in(code: CodeType) -> set[str]:
     nested = (_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
     return set(code.co_names).union(*nested)
+
+
+def _near_miss(name: str, givens: Namespace, namespace: Namespace) -> Observation:
+    """A name of the student's that may be a misspelling of the one that was asked for."""
+    answered = (key for key, value in namespace.items() if not _is_stub(value))
+    own = {key.lower(): key for key in answered if isinstance(key, str) and key not in givens}
+    close = get_close_matches(name.lower(), own, n=1, cutoff=0.88)
+    return {"near": own[close[0]]} if close else {}
+
+
+def _gist(error: BaseException) -> str:
+    """One line. Where a message quotes a traceback, as cross-validation's does, its last."""
+    lines = str(error).strip().split("\n")
+    return lines[-1 if "Traceback (most recent call last):" in lines else 0][:MOST_CHARACTERS]
 
 
 def _is_stub(answer: object) -> bool:

@@ -48,7 +48,13 @@ class Question:
     def key(self) -> Key:
         if not self.encoded_key:
             raise CourseError(f"The question {self.name} has no key yet. Run `classlib build`.")
-        return decode_key(self.encoded_key)
+        key = decode_key(self.encoded_key)
+        declared = len(self.probes.sources), self.tolerance, self.half_credit_rtol
+        if declared != (len(key.expected), key.tolerance, key.half_credit_rtol):
+            raise CourseError(
+                f"The test of {self.name} has changed since its key was made. Run `classlib build`."
+            )
+        return key
 
 
 def read_questions(cells: Sequence[Cell]) -> dict[str, Question]:
@@ -143,6 +149,8 @@ class _Declarations:
                 )
 
     def hints(self, *hints: str) -> None:
+        if not all(isinstance(hint, str) for hint in hints):
+            raise ValueError('give the hints as strings with no list: check.hints("...", "...").')
         self.question.hints += hints
 
     def tolerance(self, *, rtol: float = 0, atol: float = 0, half_credit_rtol: float = 0) -> None:

@@ -1,9 +1,10 @@
 """Rebuild what is stale: lecture outputs, keys, and the students' copies in exercises/."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from classlib.errors import CourseError
+from classlib.errors import refuse
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,12 +16,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from classlib.authoring.build import stale_jobs
+    from classlib.authoring.loose_ends import loose_ends
 
-    jobs = stale_jobs(Path.cwd().resolve(), args.only)
+    root = Path.cwd().resolve()
+    jobs = stale_jobs(root, args.only)
     if not args.check:
         for job in jobs:
             print(f"Building {job.what}", flush=True)
             job.run()
-    elif stale := "".join(f"\n  - {job.what}" for job in jobs):
-        raise CourseError(f"These are stale. Run `classlib build`.{stale}")
+    else:
+        refuse("These are stale. Run `classlib build`.", (job.what for job in jobs))
+    for remark in loose_ends(root):
+        print(f"classlib: {remark}", file=sys.stderr)
     print("Everything is up to date." if not args.only else "Up to date.")

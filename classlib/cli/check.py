@@ -15,6 +15,9 @@ def run(args: Namespace) -> int:
     width = max(len(finding.subject) for finding in findings)
     for finding in findings:
         print(f"{finding.subject:{width}}  {finding.text}")
-    left = sum(not finding.fine for finding in findings)
-    print(f"\n{left} of {len(findings)} still need work." if left else "\nReady to hand in.")
-    return int(left > 0)
+    questions = [finding for finding in findings if finding.is_question]
+    left = sum(not question.fine for question in questions)
+    todo = [f"{left} of {len(questions)} still need work."] * bool(left)
+    todo += ["First fix the cells that fail, listed at the top."] * (questions != findings)
+    print("\n" + (" ".join(todo) or "Ready to hand in."))
+    return int(bool(todo))

@@ -7,7 +7,13 @@ from classlib.cli import init
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", nargs="?", type=Path, help="default: work")
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        nargs="?",
+        type=Path,
+        help="default: work, or the copy that you are in",
+    )
     parser.add_argument(
         "--staff",
         action="store_true",
@@ -18,9 +24,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from classlib.workspace.copying import enclosing_copy
     from classlib.workspace.launching import launch_lab
 
-    args.folder = args.folder or Path("." if args.staff else "work")
+    usual = Path() if args.staff else enclosing_copy(Path.cwd()) or Path("work")
+    args.folder = args.folder or usual
     if not args.staff:
         init.run(args)
     launch_lab(args.folder, args.other_options, staff=args.staff)

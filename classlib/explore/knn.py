@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import NearestNeighbors
 
 from classlib.explore.marks import (
     Axis,
@@ -24,6 +24,7 @@ from classlib.inputs import Floats
 from classlib.palette import MODEL_COLOURS, MUTED
 
 _LARGEST_K = 400
+_AS_GOOD_AS_TIED = 1e-7
 _HEIGHT = 260
 
 
@@ -50,9 +51,9 @@ def neighbours(
     sample = read_sample(x, y, positive, xlabel)
     grid, step = round_grid(sample.x.min(), sample.x.max(), 70)
     ks = np.arange(1, min(len(sample.x), _LARGEST_K) + 1)
-    counts, accuracy = zip(*(_votes(sample, grid, k) for k in ks.tolist()), strict=True)
+    counts, accuracy = _votes(sample, grid, ks)
     # Three digits for each count keep a few hundred curves to about 100 kB.
-    packed = ["".join(f"{count:03d}" for count in row) for row in counts]
+    packed = ["".join(f"{count:03d}" for count in row) for row in counts.tolist()]
 
     def votes(place: str) -> str:
         return f"parseInt(substring(curve, 3 * {place}, 3 * {place} + 3), 10)"
@@ -100,21 +101,28 @@ def neighbours(
                 votes=votes(f"round((query - {grid[0]}) / {step})"),
             ),
         ],
-        [scatter_panel(sample, 455, _HEIGHT, layers), _accuracy_panel(ks, np.array(accuracy))],
+        [scatter_panel(sample, 455, _HEIGHT, layers), _accuracy_panel(ks, accuracy)],
         gap=70,
     )
 
 
-def _votes(sample: Sample, grid: Floats, k: int) -> tuple[list[int], float]:
-    """Positive neighbours at each point of `grid`, and the training accuracy."""
-    levels, level_of_row = np.unique(sample.x, return_inverse=True)
-    # Each k gets its own search, since tied distances are settled differently for each.
-    model = KNeighborsClassifier(k).fit(sample.x[:, None], sample.y.codes)
-    points, place = np.unique(np.r_[grid, levels], return_inverse=True)
-    shares = model.predict_proba(points[:, None])[place]
-    predicted = shares[len(grid) :].argmax(axis=1)[level_of_row]
-    counts = np.rint(k * shares[: len(grid), sample.y.positive]).astype(int)
-    return counts.tolist(), float(np.mean(predicted == sample.y.codes))
+def _votes(sample: Sample, grid: Floats, ks: np.ndarray) -> tuple[np.ndarray, Floats]:
+    """For each k: the positive neighbours at each point of `grid`, and the training accuracy."""
+    X, codes = sample.x[:, None], sample.y.codes
+    points, place = np.unique(np.r_[grid, sample.x], return_inverse=True)
+    search = NearestNeighbors(n_neighbors=min(len(ks) + 1, len(X)), algorithm="kd_tree").fit(X)
+    distances, nearest = search.kneighbors(points[:, None])
+    ones = codes[nearest].cumsum(axis=1)[:, : len(ks)]
+    # scikit-learn settles a tie for the k-th place differently at each k, so it is asked for those.
+    tied = np.diff(distances, axis=1) <= _AS_GOOD_AS_TIED * np.abs(points).max()
+    for column in np.flatnonzero(tied.any(axis=0)).tolist():
+        rows = tied[:, column]
+        search = NearestNeighbors(n_neighbors=column + 1).fit(X)
+        chosen = search.kneighbors(points[rows, None], return_distance=False)
+        ones[rows, column] = codes[chosen].sum(axis=1)
+    on_grid, on_rows = np.split(ones[place].T, [len(grid)], axis=1)
+    accuracy = ((2 * on_rows > ks[:, None]) == codes).mean(axis=1)
+    return on_grid if sample.y.positive else ks[:, None] - on_grid, accuracy
 
 
 def _accuracy_panel(ks: np.ndarray, accuracy: Floats) -> Spec:

@@ -92,9 +92,11 @@ def _first_error(ran: list[Ran]) -> str:
 
 
 def _failure(assignment: Assignment, template: Template, tests: str, cause: str) -> CourseError:
+    has_keys = any(slot.check for slot in template.slots)
+    rebuild = f"If it or its data have changed, run `classlib build {assignment.name}`. " * has_keys
     return CourseError(
         f"The solution in {assignment.name}/{template.name}.ipynb fails {tests} on this machine, "
         f"so no one was marked. {cause.rstrip('.: ')}.\n"
-        "Fix the source or install what it needs. If it needs the network or files outside its "
-        "folder, it needs --unconfined. To grade regardless, pass --no-self-test."
+        f"{rebuild}Fix the source or install what it needs. If it needs the network or files "
+        "outside its folder, it needs --unconfined. To grade regardless, pass --no-self-test."
     )

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -10,7 +11,7 @@ from classlib.errors import CourseError
 
 START_PAGE = "start.ipynb"
 
-# The hash of each file as it was last handed out: what tells an edit from an older version.
+# The hashes of each file as it was last handed out: what tells an edit from an older version.
 _RECORD = ".classlib.json"
 
 
@@ -29,6 +30,11 @@ def course_folder() -> Path:
     return package / "course" if (package / "course").is_dir() else package.parent
 
 
+def enclosing_copy(folder: Path) -> Path | None:
+    """The student's copy that `folder` is in, if it is in one."""
+    return next((place for place in (folder, *folder.parents) if (place / _RECORD).is_file()), None)
+
+
 def copy_course(target: Path, course: Path | None = None) -> Copied:
     course = course or course_folder()
     if target.resolve() == course.resolve():
@@ -37,17 +43,16 @@ def copy_course(target: Path, course: Path | None = None) -> Copied:
     copied = Copied()
     for name in _course_files(course):
         content, file = for_students(course / name), target / name
-        latest = _digest(content)
-        present = _digest(file.read_bytes()) if file.exists() else None
-        if present is None:
+        latest, before = _digests(content), handed_out.get(name, [])
+        if not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content)
             copied.new.append(name)
-        elif latest not in (present, handed_out.get(name)):
-            if present == handed_out.get(name):
+        elif latest[0] not in before and (present := _digests(file.read_bytes())) != latest:
+            if present[-1] == latest[-1] or any(digest in before for digest in present):
                 file.write_bytes(content)
                 copied.updated.append(name)
-            else:
+            elif latest[-1] not in before:
                 copied.beside[name] = _write_beside(file, content).relative_to(target).as_posix()
         handed_out[name] = latest
     (target / _RECORD).write_text(json.dumps(handed_out, indent=1), encoding="utf-8")
@@ -68,17 +73,19 @@ def for_students(file: Path) -> bytes:
     for cell in notebook["cells"]:
         if cell["metadata"].get("slideshow", {}).get("slide_type") == "notes":
             cell["metadata"].setdefault("jupyter", {})["source_hidden"] = True
-            # Lab shows a folded cell's first line, so the note itself starts on the second.
-            cell["source"] = "".join(cell["source"]).replace(".** ", ".**\n", 1)
+            # Lab shows a folded cell's first line, as it was typed.
+            cell["source"] = "For the lecturer\n\n" + "".join(cell["source"])
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 
-def _read_record(file: Path) -> dict[str, str]:
+def _read_record(file: Path) -> dict[str, list[str]]:
     """With no usable record, every file that differs counts as edited, which loses nothing."""
     try:
-        return dict(json.loads(file.read_bytes()))
+        record = dict(json.loads(file.read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         return {}
+    # Version 0.1.0 recorded one hash for a file.
+    return {name: found if isinstance(found, list) else [found] for name, found in record.items()}
 
 
 def _write_beside(file: Path, content: bytes) -> Path:
@@ -88,5 +95,11 @@ def _write_beside(file: Path, content: bytes) -> Path:
     return other
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def _digests(content: bytes) -> list[str]:
+    """Of the whole file; then of a notebook's text, which running or saving it leaves alone."""
+    forms = [content]
+    with suppress(ValueError, KeyError, TypeError):
+        cells = json.loads(content)["cells"]
+        typed = [(cell["cell_type"], "".join(cell["source"])) for cell in cells]
+        forms.append(json.dumps([cell for cell in typed if cell[1].strip()]).encode())
+    return [hashlib.sha256(form).hexdigest() for form in forms]

@@ -1,5 +1,7 @@
 """Run a student's saved notebook from a fresh kernel, and list how each check went."""
 
+import glob
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +9,9 @@ from pathlib import Path
 import nbformat
 from nbclient.exceptions import DeadKernelError
 
+from classlib.checks.key import decode_public_keys
 from classlib.errors import CourseError
+from classlib.workspace.copying import enclosing_copy
 from classlib.workspace.running import run_all
 
 SECONDS_PER_CELL = 30  # nbgrader's default limit
@@ -20,6 +24,7 @@ class Finding:
     subject: str
     text: str
     fine: bool
+    is_question: bool = True
 
 
 def check_notebook(path: Path) -> list[Finding]:
@@ -39,7 +44,7 @@ def check_notebook(path: Path) -> list[Finding]:
         ) from None
     absent = "Its check did not run. Was its cell deleted, or did a cell above it fail?"
     verdicts = {name: Finding(name, absent, False) for name in names}
-    others = []
+    errors, others = [], []
     for number, cell in enumerate(notebook.cells, 1):
         for output in cell.get("outputs", []):
             if ours := output.get("metadata", {}).get("classlib"):
@@ -48,20 +53,28 @@ def check_notebook(path: Path) -> list[Finding]:
                     name, output.data["text/plain"], ours["verdict"] == "right"
                 )
             elif output.output_type == "error":
-                start = cell.source.strip().partition("\n")[0]
-                text = f"{output.ename}: {output.evalue} (the cell starts `{start}`)"
-                others.append(Finding(f"cell {number}", text, False))
+                errors.append(Finding(f"cell {number}", _failure(cell, output), False, False))
         fields = cell.metadata.get("nbgrader", {})
         if cell.cell_type == "markdown" and fields.get("solution"):
             written = cell.source.strip() not in ("", _TEXT_STUB)
             text = "Written. A person will mark it." if written else "Not attempted."
             others.append(Finding(fields["grade_id"], text, written))
-    return [*verdicts.values(), *others]
+    return [*errors, *verdicts.values(), *others]
+
+
+def _failure(cell: nbformat.NotebookNode, error: nbformat.NotebookNode) -> str:
+    name = error.ename.replace("_IncompleteInputError", "SyntaxError")
+    message = re.sub(r"\(\d+\.py, (line \d+)\)", r"on \1", error.evalue)
+    start = cell.source.strip().partition("\n")[0]
+    return f"{name}: {message} (the cell starts `{start}`)"
 
 
 def _read(path: Path) -> nbformat.NotebookNode:
     if not path.is_file():
-        raise CourseError(f"There is no file {path}. Give the path of your .ipynb notebook.")
+        copy = enclosing_copy(Path.cwd()) or Path("work")
+        found = next(copy.glob(f"exercises/*/{glob.escape(path.stem)}.ipynb"), None)
+        advice = f"Did you mean {os.path.relpath(found)}?" if found else "Give your .ipynb's path."
+        raise CourseError(f"There is no file {path}. {advice}")
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
@@ -69,8 +82,6 @@ def _read(path: Path) -> nbformat.NotebookNode:
 
 
 def _question_names(notebook: nbformat.NotebookNode, path: Path) -> list[str]:
-    from classlib.checks.key import decode_public_keys
-
     for cell in notebook.cells:
         if found := re.search(r'check = Checks\("([\w+/=]+)"\)', cell.source):
             return list(decode_public_keys(found[1]).keys)

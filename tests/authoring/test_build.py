@@ -4,6 +4,7 @@ import re
 import shutil
 
 import nbformat
+import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -27,9 +28,8 @@ def blocks(root):
 
 
 @pytest.fixture
-def quiz(root, blocks, tmp_path, monkeypatch):
+def quiz(blocks, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(root / "nbgrader_config.py", tmp_path)
     (tmp_path / SOURCE).parent.mkdir(parents=True)
     cells = [
         typed(blocks[0], "setup"),
@@ -80,7 +80,7 @@ def test_only_what_changed_is_stale(quiz, capsys):
         return listed
 
     keys, release = f"the keys of {SOURCE}", "exercises/quiz1"
-    assert stale() == [keys, release]
+    assert stale() == ["nbgrader_config.py", keys, release]
     ids = [cell.id for cell in nbformat.read(quiz / SOURCE, 4).cells]
     assert stale() == []
     edit(quiz / SOURCE, "Write ", "Now write ")
@@ -89,6 +89,7 @@ def test_only_what_changed_is_stale(quiz, capsys):
     assert stale() == [release]
     edit(quiz / SOURCE, "[40:]", "[50:]")
     assert stale() == [keys, release]
+    edit(quiz / SOURCE, "Now write ", "From data.csv, write ")
     (quiz / "solutions/quiz1/data.csv").write_text("1")
     assert stale() == [keys, release]
     assert [cell.id for cell in nbformat.read(quiz / SOURCE, 4).cells] == ids
@@ -107,17 +108,81 @@ def test_only_what_changed_is_stale(quiz, capsys):
         ("import load_wine", "import load_beer", "cell 1 stops with ImportError"),
         ("atol=0.001", "tol=0.001", "line 4, check.tolerance"),
         ("check.tolerance(atol=0.001)", "assert True", "in a cell of their own"),
-        ("### BEGIN HIDDEN TESTS\n", "", "students would see line 2"),
+        ("### BEGIN HIDDEN TESTS\n", "", "needs one `### END HIDDEN TESTS` after each"),
+        ("### END HIDDEN TESTS", "", "needs one `### END HIDDEN TESTS` after each"),
+        ("### BEGIN HIDDEN", "check.hints('a')\n### BEGIN HIDDEN", "students would see line 2"),
+        ("Write `", "### Begin solution\nSecret.\n### End solution\n`", "would hide nothing"),
+        ("Write `", "### BEGIN SOLUTION\nSecret.\n### END SOLUTION\n`", "Manually graded answer"),
+        ("labels[40:]", "np.random.randint(0, 3, 97)", "depends on chance"),
+        ("load_wine().target", "np.random.permutation(load_wine().target)", "depends on chance"),
+        ("labels[40:]", "np.load('../../unseen.npy')", "FileNotFoundError"),
+        ("baseline(labels[40:])", "baseline", "gives a function, which cannot be compared"),
+        ('hints("Which', 'hints(["a"], "Which', "with no list"),
         ("lambda baseline: baseline(labels))", "baseline(labels))", "must be a lambda"),
     ],
 )
 def test_a_faulty_question_is_refused_and_nothing_is_written(quiz, capsys, old, new, says):
+    np.save(quiz / "unseen.npy", [0, 0, 1])
     edit(quiz / SOURCE, old, new)
     before = (quiz / SOURCE).read_bytes()
     assert main(["build"]) == 1
     message = capsys.readouterr().err
     assert says in message and "quiz1.ipynb" in message
     assert (quiz / SOURCE).read_bytes() == before and not (quiz / RELEASE).exists()
+
+
+def test_two_cells_with_one_id_are_refused(quiz, capsys):
+    with editing(quiz / SOURCE) as notebook:
+        notebook.cells.append(typed("more = 1", "setup"))
+    assert main(["build"]) == 1
+    assert "cell 5 (`more = 1`) has the ID setup" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["unseen.csv", "answers.py", ".a/b", "quiz1-Copy1.ipynb"])
+def test_a_file_that_students_are_not_told_of_is_not_released(quiz, capsys, name):
+    assert main(["build"]) == 0
+    edit(quiz / SOURCE, "check.tolerance(", f"# {name}\ncheck.tolerance(")
+    (file := (quiz / SOURCE).parent / name).parent.mkdir(exist_ok=True)
+    shutil.copy(quiz / SOURCE, file)
+    assert main(["build"]) == 1 and f"\n  - {name}\n" in capsys.readouterr().err
+    assert [path.name for path in (quiz / RELEASE).parent.iterdir()] == ["quiz1.ipynb"]
+
+
+def test_files_that_the_notebook_names_are_released_and_none_that_it_writes(quiz):
+    names = ["tools.py", "images/1.png", "data/wine.csv"]
+    for name in names:
+        (file := (quiz / SOURCE).parent / name).parent.mkdir(exist_ok=True)
+        file.write_text("")
+    edit(quiz / SOURCE, "Write ", "See `images/`, `data/wine.csv` and `import tools`. Write ")
+    edit(quiz / SOURCE, "    counts = ", "    open('counts.txt', 'w').close()\n    counts = ")
+    assert main(["build"]) == 0
+    folder = (quiz / RELEASE).parent
+    released = {path.relative_to(folder).as_posix() for path in folder.rglob("*.*")}
+    assert released == {"quiz1.ipynb", *names}
+
+
+def test_a_students_copy_whose_source_is_gone_is_named(quiz, capsys):
+    shutil.copytree((quiz / SOURCE).parent, quiz / "solutions/quiz2")
+    (own := quiz / "exercises/own/own.ipynb").parent.mkdir(parents=True)
+    nbformat.write(new_notebook(), own)
+    assert main(["build"]) == 0 and (quiz / "exercises/quiz2").exists()
+    (quiz / "solutions/quiz2").rename(quiz / "later")
+    assert main(["build"]) == 1
+    assert capsys.readouterr().err.endswith("source back.\n  - exercises/quiz2\n")
+
+
+def test_an_assignment_can_be_added_to_a_folder_that_init_made(quiz):
+    assert main(["init", "."]) == 0
+    shutil.rmtree(quiz / "lectures")
+    assert main(["build"]) == 0
+    assert (quiz / "exercises/ex01/ex01.ipynb").exists()
+
+
+def test_grading_waits_for_a_build_after_the_tolerance_has_changed(quiz, capsys):
+    assert main(["build"]) == 0
+    edit(quiz / SOURCE, "atol=0.001", "atol=0.01")
+    assert main(["grade", "quiz1"]) == 1
+    assert "has changed since its key was made" in capsys.readouterr().err
 
 
 def test_a_question_that_leans_on_an_earlier_answer_is_refused(quiz, capsys):

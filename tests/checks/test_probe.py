@@ -37,6 +37,15 @@ def verdict_on(tmp_path):
         ("def double(x):\n    return x[9]", "error", "Your line `return x[9]` raised `IndexError"),
         ("def double(x):\n    raise SystemExit", "error", "SystemExit"),
         ("def double(x):\n    return double(x)", "error", "RecursionError"),
+        ("def Doubel(x):\n    return 2 * x", "not attempted", "`double` yet."),
+        ("def doubled(x):\n    return 2 * x", "not attempted", "Is `doubled` meant to have"),
+        (
+            "from sklearn.dummy import DummyClassifier as Dummy\n"
+            "from sklearn.model_selection import cross_val_score\n"
+            "def double(x):\n    return cross_val_score(Dummy(strategy='x'), [[0]] * 9, [0] * 9)",
+            "error",
+            "The 'strategy' parameter",
+        ),
         ("double = 'twice'", "error", "not callable"),
     ],
 )
@@ -50,6 +59,8 @@ def test_verdicts_on_a_function(verdict_on, code, kind, says):
     ("code", "says"),
     [
         ("slope = None", "got None"),
+        ("slope = [print(), print()]", "each None. Is a `return` missing?"),
+        ("import pandas\nslope = pandas.DataFrame([[1, 2, 3]] * 2)", "2 rows by 3 columns"),
         ("slope = '1.5'", "got text"),
         ("slope = float('nan')", "got NaN"),
         ("slope = [1.5, 1.5]", "got 2 numbers"),

@@ -85,6 +85,17 @@ def test_neighbours(neighbours, k, query):
     )
 
 
+@pytest.mark.parametrize("decimals", [0, 2, 9])
+@pytest.mark.parametrize("k", [2, 7, 61])
+def test_neighbours_with_many_ties_few_or_none(decimals, k):
+    random = np.random.default_rng(decimals)
+    X, y = random.normal(0, 3, (120, 1)).round(decimals), random.choice(["a", "b"], 120)
+    model = KNeighborsClassifier(k).fit(X, y)
+    drawn = Drawn(explore.neighbours(X, y, positive="a"), k=k, query=1)
+    assert f"accuracy {model.score(X, y):.3f}" in drawn.text
+    assert f"a share of {model.predict_proba([[1.0]])[0, 0]:.2f}" in drawn.text
+
+
 @pytest.mark.parametrize(
     ("parameters", "settings", "b0", "b1"),
     [

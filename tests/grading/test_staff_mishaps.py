@@ -90,6 +90,13 @@ def test_a_course_with_grading_steps_of_its_own_is_refused(room, setting, change
     assert not (room.root / "gradebook.db").exists()
 
 
+def test_a_spare_copy_of_the_source_is_refused(room):
+    source = room.root / "source/ps/ps.ipynb"
+    source.with_stem("ps-Copy1").write_text(source.read_text().replace("2 * x", "x + x"))
+    with pytest.raises(CourseError, match="ps-Copy1.ipynb and ps.ipynb .* same questions"):
+        room.grade()
+
+
 def test_handing_in_again_reopens_only_a_mark_on_a_changed_answer(room):
     room.grade()
     room.mark("ann", "why", 2, comment="Good.")

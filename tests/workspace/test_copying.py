@@ -1,8 +1,11 @@
 import json
+from hashlib import sha256
 
 import pytest
 
+from classlib.cli import main
 from classlib.errors import CourseError
+from classlib.workspace import launching
 from classlib.workspace.copying import copy_course
 
 NAME = "exercises/ex01/ex01.ipynb"
@@ -68,6 +71,53 @@ def test_the_course_is_not_copied_onto_itself(folders):
 def test_speaker_notes_arrive_folded(tmp_path):
     copy_course(tmp_path)
     cells = json.loads((tmp_path / "lectures/03_fitting.ipynb").read_bytes())["cells"]
-    notes = [cell for cell in cells if "".join(cell["source"]).startswith("**Speaker note")]
+    notes = [cell for cell in cells if "**Speaker note" in "".join(cell["source"])]
     assert notes and all(cell["metadata"]["jupyter"]["source_hidden"] for cell in notes)
-    assert all("".join(cell["source"]).splitlines()[0].endswith("min).**") for cell in notes)
+    assert {"".join(cell["source"]).splitlines()[0] for cell in notes} == {"For the lecturer"}
+
+
+def notebook(*sources, **metadata):
+    cells = [{"cell_type": "code", "source": source} for source in sources]
+    return json.dumps({"cells": cells, "metadata": metadata})
+
+
+def test_running_and_saving_a_notebook_is_no_edit(folders):
+    course, work = folders
+    (course / NAME).write_text(notebook("a\nb"))
+    copy_course(work, course)
+    (work / NAME).write_text(saved := notebook(["a\n", "b"], "", language_info="3.14"))
+    copy_course(work, course)
+    assert texts(work) == {"ex01.ipynb": saved}
+    (course / NAME).write_text(notebook("c"))
+    copy_course(work, course)
+    assert texts(work) == {"ex01.ipynb": notebook("c")}
+
+
+def test_a_rebuild_with_the_same_text_puts_nothing_beside_an_edited_notebook(folders):
+    course, work = folders
+    (course / NAME).write_text(notebook("a", built=1))
+    copy_course(work, course)
+    (work / NAME).write_text(notebook("mine"))
+    (course / NAME).write_text(notebook("a", built=2))
+    copy_course(work, course)
+    assert texts(work) == {"ex01.ipynb": notebook("mine")}
+
+
+@pytest.mark.parametrize(("present", "kept"), [("first", "second"), ("mine", "mine")])
+def test_the_record_of_version_0_1_is_read(folders, present, kept):
+    course, work = folders
+    (work / ".classlib.json").write_text(json.dumps({NAME: sha256(b"first").hexdigest()}))
+    (work / NAME).write_text(present)
+    (course / NAME).write_text("second")
+    copy_course(work, course)
+    assert texts(work)["ex01.ipynb"] == kept
+
+
+@pytest.mark.parametrize("standing_in", ["work", "work/exercises/ex01"])
+def test_lab_opens_the_copy_that_it_is_started_in(tmp_path, monkeypatch, standing_in):
+    opened = []
+    monkeypatch.setattr(launching, "launch_lab", lambda folder, *_, **__: opened.append(folder))
+    copy_course(tmp_path / "work")
+    monkeypatch.chdir(tmp_path / standing_in)
+    assert main(["lab"]) == 0 and opened == [tmp_path / "work"]
+    assert not (tmp_path / standing_in / "work").exists()

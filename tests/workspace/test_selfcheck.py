@@ -27,7 +27,7 @@ def test_everything_that_needs_work_is_listed(tmp_path, capsys):
     notebook.cells.append(new_code_cell("1 / 0"))
     status, printed = run_check(notebook, tmp_path, capsys)
     lines = {line.split()[0]: line for line in printed.splitlines() if line}
-    assert status == 1 and "5 of 5 still need work" in printed
+    assert status == 1 and "4 of 4 still need work. First fix the cells" in printed
     assert "Known mistake" in lines["ppv"] and "“Predictive values”" in lines["ppv"]
     assert "Not attempted" in lines["npv"]
     assert "did not run" in lines["break_even"]
@@ -44,6 +44,17 @@ def test_a_file_that_is_no_notebook(tmp_path, capsys, content, says):
         path.write_text(content)
     assert main(["check", str(path)]) == 1
     assert says in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("standing_in", "right"),
+    [(".", "work/exercises/ex02/ex02.ipynb"), ("work/lectures", "../exercises/ex02/ex02.ipynb")],
+)
+def test_a_path_meant_for_another_folder(tmp_path, monkeypatch, capsys, standing_in, right):
+    main(["init", str(tmp_path / "work")])
+    monkeypatch.chdir(tmp_path / standing_in)
+    assert main(["check", "exercises/ex02/ex02.ipynb"]) == 1
+    assert f"Did you mean {right}?" in capsys.readouterr().err
 
 
 def test_hints_come_one_at_a_time(tmp_path):

@@ -29,6 +29,11 @@ class Assignment:
     def notebook(self) -> str:
         return f"exercises/{self.name}/{self.name}.ipynb"
 
+    @property
+    def download(self) -> str:
+        """The notebook alone, or a zip if it needs other files."""
+        return self.notebook if len(self.files) == 1 else f"exercises/{self.name}.zip"
+
 
 def read_assignments(course: Path) -> list[Assignment]:
     notebooks = sorted(course.glob("exercises/*/*.ipynb"))

@@ -27,6 +27,7 @@ def site_files(
 ) -> dict[str, bytes]:
     downloads = {name: data for each in assignments for name, data in each.files.items()}
     published = {name: name for name in downloads} | {"start.ipynb": "index.html"}
+    published |= {each.notebook: each.download for each in assignments}
     published |= {f"lectures/{each.path.name}": f"lectures/{each.name}.html" for each in lectures}
     rendered: dict[int, Rendered] = {}
     for lecture in lectures:
@@ -61,6 +62,7 @@ def site_files(
         for suffix, template in {"html": "reading.html", "slides.html": "deck.html"}.items():
             page = templates.get_template(template).render(lecture=lecture)
             pages[f"lectures/{lecture.name}.{suffix}"] = page
+    downloads |= {a.download: archive([a]) for a in assignments if a.download != a.notebook}
     if assignments:
         downloads["exercises.zip"] = archive(assignments)
     return {name: page.encode() for name, page in pages.items()} | downloads

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import suppress
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +42,11 @@ def load_assignment(course: Course, name: str, remember: bool = False) -> Assign
         write_whole(cache, json.dumps({stamp: staged}))
     ignored = IgnorePattern(config=course.config)
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
+    templates = tuple(_template(notebook, staged[notebook]) for notebook in staged)
+    _require_distinct(templates, course.source(name))
     return Assignment(
         name,
-        tuple(_template(notebook, staged[notebook]) for notebook in staged),
+        templates,
         data={relative: path for relative, path in files.items() if path.suffix != ".ipynb"},
         editable=frozenset(map(Path, editable)),
         limits=_limits(course),
@@ -78,6 +81,18 @@ def _template(name: str, staged: Stages) -> Template:
         for index, cell in enumerate(full.cells)
     )
     return Template(name, slots, {k: v for k, v in given.metadata.items() if k != "widgets"})
+
+
+def _require_distinct(templates: tuple[Template, ...], folder: Path) -> None:
+    """A copy left beside a source would double the maximum, and no one would have handed it in."""
+    for pair in combinations(templates, 2):
+        first, second = ({(s.grade_id, s.solution) for s in t.slots if s.grade_id} for t in pair)
+        graded = {(s.grade_id, s.solution) for s in pair[0].slots if s.is_graded}
+        if 2 * len(graded & second) > len(graded) and 4 * len(first & second) > 3 * len(first):
+            raise CourseError(
+                f"{pair[0].name}.ipynb and {pair[1].name}.ipynb in {folder} hold the same "
+                "questions, so each would count twice. Move the spare one away."
+            )
 
 
 def _role(cell: Any) -> Role:

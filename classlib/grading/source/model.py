@@ -146,7 +146,8 @@ class Template:
         written = frozenset().union(*map(names_to_write, answers))
         tests = (" ".join(s.check.probes.sources) if s.check else s.full for s in followers)
         names = written & code.words(" ".join(tests)) or written
-        others = (s.solution for s in self.slots if s.is_code and s not in answers)
+        # A check's mistakes and alternatives define the same names, but are never run.
+        others = (s.solution for s in self.slots if s.is_code and not s.check and s not in answers)
         unique = names.difference(*map(code.binds, others))
         return Block(tuple(answers), tuple(followers), names, unique)
 

@@ -87,11 +87,13 @@ def test_r_skips_a_section_left_as_reading(page, tmp_path):
 
 def test_the_speaker_view_follows_the_deck(site, page):
     trouble = open_offline(page, site / "lectures/03_fitting.slides.html")
-    go_to(page, ".notes strong")
+    page.evaluate("Reveal.slide(5)")
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     notes = opened.value.locator(".speaker-controls-notes .value")
     expect(notes).to_contain_text("Speaker note", timeout=90_000)
+    page.wait_for_timeout(1500)  # the pop-up's own copies of the deck report back as they load
+    assert page.evaluate("Reveal.getIndices().h") == 5
     go_to(page, ".slide-body:has(.slider) ~ .notes strong")
     wanted = page.locator(".present .notes p").last.text_content()
     expect(notes).to_contain_text(wanted, timeout=90_000)

@@ -46,7 +46,6 @@ Reveal.initialize({
   minScale: 0.1,
   center: false,
   hash: true,
-  hashOneBasedIndex: true,
   controls: false,
   transition: "none",
   backgroundTransition: "none",
