@@ -49,12 +49,15 @@ class Question:
         if not self.encoded_key:
             raise CourseError(f"The question {self.name} has no key yet. Run `classlib build`.")
         key = decode_key(self.encoded_key)
-        declared = len(self.probes.sources), self.tolerance, self.half_credit_rtol
-        if declared != (len(key.expected), key.tolerance, key.half_credit_rtol):
+        if (len(self.probes.sources), _terms(self)) != (len(key.expected), _terms(key)):
             raise CourseError(
                 f"The test of {self.name} has changed since its key was made. Run `classlib build`."
             )
         return key
+
+
+def _terms(of: Question | Key) -> object:
+    return of.tolerance, of.half_credit_rtol, [(made.name, made.hint) for made in of.mistakes]
 
 
 def read_questions(cells: Sequence[Cell]) -> dict[str, Question]:

@@ -83,11 +83,13 @@ class Course:
     def require(self, name: str) -> None:
         """Raise a `CourseError` unless `name` is one of the course's assignments."""
         known = self.assignments()
+        if not known:
+            raise CourseError(f"{self.root} has no assignments. Run this in a course's root.")
         if name not in known:
-            choose = (
-                f"Choose from: {', '.join(known)}." if known else "Run this in a course's root."
+            raise CourseError(
+                f"There is no source notebook in {self.source(name)}. "
+                f"Choose from: {', '.join(known)}."
             )
-            raise CourseError(f"There is no source notebook in {self.source(name)}. {choose}")
 
     def students(self, name: str) -> list[str]:
         """The ids of those who have a submitted folder for the assignment."""

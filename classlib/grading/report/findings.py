@@ -76,7 +76,7 @@ class Group:
 
     @property
     def rivals_key(self) -> bool:
-        return len(self.students) >= self.right
+        return len(self.students) >= max(self.right, 2)
 
 
 def scores(results: ClassResults) -> Scores:
@@ -142,7 +142,7 @@ def unnamed_groups(results: ClassResults) -> list[Group]:
     groups = [
         Group(question, tuple(student for student, _ in answers), answers[0][1], right[question])
         for (question, likeness), answers in same.items()
-        if likeness and len(answers) > 1
+        if likeness and (len(answers) > 1 or answers[0][1].kind != "error")
     ]
     return sorted(groups, key=lambda group: (not group.rivals_key, -len(group.students)))
 

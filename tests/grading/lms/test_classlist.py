@@ -1,7 +1,8 @@
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.lms.incoming.classlist import NO_TIME, ClassList
+from classlib.grading.lms.incoming.classlist import NO_TIME, NOT_LATE_IN_CANVAS, ClassList
+from classlib.grading.lms.incoming.intake import take_in
 from tests.grading.lms.making import CANVAS, DEADLINES, MOODLE, PLAIN, work, write
 
 BETA = "Simulated Bêta_32_assignsubmission_file/hw1.ipynb"
@@ -50,7 +51,7 @@ def test_a_doubtful_time_holds_the_mark_back(take, people, stamp):
 def test_with_no_time_there_is_no_penalty_and_it_says_so(take, people):
     take({"a_101_500_hw1.ipynb": work(), "a_101_501_timestamp.txt": "2030-01-01 00:00:00 UTC"})
     penalty = people().penalty("101", 15, 20)
-    assert (penalty.points, penalty.note) == (0, NO_TIME)
+    assert (penalty.points, penalty.note) == (0, NOT_LATE_IN_CANVAS)
 
 
 def test_what_canvas_marks_late_is_left_to_canvas(bare, take, people):
@@ -66,6 +67,23 @@ def test_moodles_worksheet_gives_the_time_even_if_it_comes_later(take, people):
     assert people().penalty("32", 15, 20).note == NO_TIME
     take(roster=MOODLE)
     assert [people().penalty(student, 15, 20).points for student in ("31", "32")] == [0, 4]
+
+
+@pytest.mark.parametrize("through_moodle", [True, False])
+def test_a_file_that_is_sent_again_is_no_less_late(bare, take, people, through_moodle):
+    if through_moodle:
+        take(FROM_MOODLE, MOODLE)
+    else:
+        take({"32/hw1.ipynb": work(), "32/timestamp.txt": "2027-03-07 09:00 EST"})
+    assert people().penalty("32", 15, 20).points == 4
+    mailed = write(bare.root / "mailed.ipynb", work("again"))
+    assert take_in(bare, "hw1", mailed, None, "32").replaced == ["32"]
+    assert people().penalty("32", 15, 20).points == 4
+
+
+def test_an_extension_that_canvas_will_not_see_is_named(take, people):
+    take({"a_LATE_101_500_hw1.ipynb": work()}, CANVAS)
+    assert "Give the extension there" in people("[hw1.extensions]\n101 = 2027-03-08").warnings[0]
 
 
 def test_new_files_do_not_get_the_old_worksheets_time(take, people):

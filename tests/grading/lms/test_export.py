@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 import zipfile
@@ -65,6 +66,38 @@ def test_nothing_that_is_sent_to_students_holds_a_secret(room, tmp_path):
     for what, secret in (SECRETS | {"key": key}).items():
         assert secret in source.read_text(), what
         assert not [name for name, text in sent.items() if secret in text], what
+
+
+@pytest.mark.parametrize(
+    ("to", "roster", "cells"),
+    [
+        ("canvas", CANVAS, "4.00,{},,80.00"),
+        ("moodle", MOODLE, 'sima@example.org,"Submitted for grading",{},'),
+    ],
+)
+def test_a_mark_changed_in_the_lms_is_not_undone(room, capsys, to, roster, cells):
+    grades = grade(room, {"sima.ipynb": hand_in(room), "simb.ipynb": hand_in(room)}, roster)
+    alpha = "101" if to == "canvas" else "31"
+
+    def exported(present, score):
+        """Alpha's mark in the upload, when the LMS has `present`."""
+        write(grades / "overrides.csv", f"student_id,score\n{alpha},{score}")
+        fresh = write(
+            room.root / "new.csv", roster.replace(cells.format(""), cells.format(present))
+        )
+        command(room, "export", "hw1", "--to", to, "--roster", fresh)
+        rows = csv.DictReader((grades / f"{to}.csv").read_text().splitlines())
+        marks = [r.get("Grade") or r["Homework 1 (71)"] for r in rows if "Alpha" in str(r)]
+        return marks[0] if marks else present
+
+    first = exported("", 1)
+    second = exported(first, 2)
+    assert float(second) == pytest.approx(2 * float(first), abs=0.011)
+    capsys.readouterr()
+    assert exported("19.5", 2) == "19.5"
+    assert "has been changed in the LMS" in capsys.readouterr().out
+    assert exported("0", 2) == "0"
+    assert exported("", 2) == second
 
 
 def test_moodle_from_download_to_upload(room, capsys):

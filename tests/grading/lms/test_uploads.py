@@ -5,6 +5,7 @@ from classlib.grading.lms.incoming.register import Register
 from classlib.grading.lms.incoming.roster import read_roster
 from classlib.grading.lms.outgoing.canvas import canvas_upload
 from classlib.grading.lms.outgoing.moodle import moodle_upload
+from classlib.grading.lms.outgoing.upload import scaled
 from classlib.grading.results import ClassResults, Mark, Question, Status, StudentResult
 from tests.grading.lms.making import CANVAS, MOODLE, write
 
@@ -27,14 +28,18 @@ def upload(tmp_path):
         results = ClassResults("hw1", (QUESTION,), students)
         register = Register([student.id for student in students], {}, roster)
         if roster.kind == "canvas":
-            return canvas_upload(results, register, roster, column)
-        return moodle_upload(results, register, roster)
+            return canvas_upload(results, register, roster, column, tmp_path)
+        return moodle_upload(results, register, roster, tmp_path)
 
     return upload
 
 
 def reasons(upload):
     return {one.student.id: one.reason for one in upload.left_out}
+
+
+def test_a_half_is_rounded_up():
+    assert [scaled(score, 32, 50) for score in (26, 30)] == [40.63, 46.88]
 
 
 def test_canvas_gets_one_column_and_only_final_scores(upload):

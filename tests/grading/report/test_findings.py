@@ -46,13 +46,16 @@ def test_sections_count_students_and_not_slips():
 
 
 def test_unnamed_answers_group_within_a_question():
-    (group,) = findings.unnamed_groups(CLASS)
+    group, *alone = findings.unnamed_groups(CLASS)
     assert (group.question, [s.id for s in group.students]) == ("b", ["sim003", "sim004"])
-    assert group.rivals_key
+    assert group.rivals_key and alone and not any(one.rivals_key for one in alone)
 
 
 def test_another_courses_answers_group_by_their_text():
     answers = ["x = n*2", "x = n * 2", "x = n + 2"]
     wrong = (student(n, mark("a", "wrong", answer=text)) for n, text in enumerate(answers))
-    (group,) = findings.unnamed_groups(results(*wrong))
-    assert [s.id for s in group.students] == ["sim000", "sim001"]
+    groups = findings.unnamed_groups(results(*wrong))
+    assert [[s.id for s in group.students] for group in groups] == [
+        ["sim000", "sim001"],
+        ["sim002"],
+    ]

@@ -19,6 +19,7 @@ from classlib.grading.lms.incoming.times import (
 )
 
 NO_TIME = "No hand-in time is known, so no late penalty was taken."
+NOT_LATE_IN_CANVAS = "Canvas gives no hand-in time and does not mark this late: no penalty."
 
 
 class ClassList:
@@ -39,6 +40,10 @@ class ClassList:
             f"{FILE_NAME} gives {written} an extension, but no one of that id has handed in."
             for student, written in self._extended.items()
             if student not in self.register.known
+        ) + tuple(
+            f"Canvas marks {written} LATE and takes its own penalty. Give the extension there."
+            for student, written in self._extended.items()
+            if self.entry(student).late
         )
 
     def entry(self, student: str) -> Entry:
@@ -87,7 +92,9 @@ class ClassList:
         except CourseError:
             handed_in = None  # `attention` holds the mark back
         if handed_in is None:
-            return Penalty(0, NO_TIME)
+            entry = self.entry(student)
+            is_canvas = entry.through_lms and entry.owner.kind == "canvas"
+            return Penalty(0, NOT_LATE_IN_CANVAS if is_canvas else NO_TIME)
         written = self._extended.get(student, student)
         return self.deadline.penalty(written, handed_in, score, max_score)
 
@@ -107,7 +114,7 @@ class ClassList:
 
     def _moodle_time(self, student: str, deadline: Deadline) -> datetime | None:
         entry = self.entry(student)
-        if not (entry.through_lms and entry.moodle_time):
+        if not (entry.owner.kind == "moodle" and entry.moodle_time):
             return None
         if entry.moodle_time_is_old:
             raise CourseError(

@@ -1,5 +1,6 @@
 """Take a download and a roster into the course. Everything is checked before anything changes."""
 
+import shlex
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,6 +39,8 @@ class Intake:
     older: list[str] = field(default_factory=list)
     unplaced: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    names: dict[str, str] = field(default_factory=dict)
+    advice: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
         lines = [self.roster]
@@ -47,11 +50,15 @@ class Intake:
             told = ", ".join(f"{len(ids)} {what}" for what, ids in counts.items() if ids)
             lines.append(f"{self.download}: {told or 'no submission placed'}.")
         if self.replaced:
-            lines.append(f"  Handed in again (the earlier files are kept): {_ids(self.replaced)}")
+            lines.append(
+                f"  Handed in again (the earlier files are kept): {self._named(self.replaced)}"
+            )
         if self.older:
-            lines.append(f"  Older, so the later hand-in stays: {_ids(self.older)}")
-            lines.append("  To grade an earlier one: --from grades/NAME/earlier/ID/N --student ID")
-        return [*filter(None, lines), *self.unplaced, *self.warnings]
+            lines.append(f"  Older, so the later hand-in stays: {self._named(self.older)}")
+        return [*filter(None, lines), *self.advice, *self.unplaced, *self.warnings]
+
+    def _named(self, students: list[str]) -> str:
+        return ", ".join(f"{s} ({self.names[s]})" if self.names.get(s) else s for s in students)
 
 
 def take_in(
@@ -85,6 +92,15 @@ def take_in(
         records.write_ledger(grades, ledger)
     people = ClassList(course, name)
     intake.unplaced, intake.warnings = people.unplaced, people.warnings
+    intake.names = people.names
+    for again in (intake.older or (intake.replaced if student else []))[:1]:
+        kept = (grades / records.EARLIER / again).glob("[0-9]*")
+        if last := max(kept, key=lambda folder: folder.name.zfill(9), default=None):
+            back = ["--from", last.relative_to(course.root).as_posix(), "--student", again]
+            intake.advice.append(f"  To go back to the files before, use: {shlex.join(back)}")
+    if student and intake.replaced and people.deadline:
+        stamp = course.submitted(name, intake.replaced[0]) / "timestamp.txt"
+        intake.advice.append(f"  Any earlier hand-in time stands. To change it, write {stamp}.")
     return intake
 
 
@@ -156,7 +172,3 @@ def _carry_out(
     unplaced.release(grades, ledger, (p for h in plan.hand_ins.values() for p in h.pieces))
     for stray in plan.strays:
         unplaced.keep(grades, ledger, stray)
-
-
-def _ids(students: list[str]) -> str:
-    return ", ".join(students)

@@ -36,6 +36,10 @@ def place(
             entry.digests.insert(0, hand_in.digest)
         return "older"
     if exists:
+        # Work that is sent again is no less late, and nothing says that it is more.
+        stamp = "timestamp.txt"
+        if hand_in.owner.kind == "plain" and (folder / stamp).is_file():
+            place_files({} if (draft / stamp).exists() else {Path(stamp): folder / stamp}, draft)
         _put_aside(folder, earlier)
     folder.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(draft, folder)

@@ -34,7 +34,8 @@ def _fault(course: Course, name: str, source: Path, files: Files) -> str:
     ours = _source_lines(course, name)
     others = {other: _source_lines(course, other) for other in course.assignments()}
     del others[name]
-    for other, theirs in others.items():
+    for other in sorted(others, key=lambda o: -sum(len(lines & others[o]) for lines in sample)):
+        theirs = others[other]
         # Assignments of one course share lines, so only those that tell two apart count.
         closer = [len(lines & theirs - ours) > len(lines & ours - theirs) for lines in sample]
         if 2 * sum(closer) > len(sample):

@@ -5,10 +5,12 @@ a final score.
 """
 
 import re
+from pathlib import Path
 
 from classlib.errors import CourseError
 from classlib.grading.lms.incoming.register import Register
 from classlib.grading.lms.incoming.roster import Person, Roster, is_points_row
+from classlib.grading.lms.outgoing.history import History
 from classlib.grading.lms.outgoing.upload import Upload, choose, points
 from classlib.grading.results import ClassResults
 from classlib.grading.sheets import as_text, read_number, squeeze
@@ -18,7 +20,7 @@ _NOT_TO_MARK = {"EX": "excused in Canvas", "N/A": "not assigned this work in Can
 
 
 def canvas_upload(
-    results: ClassResults, register: Register, roster: Roster, column: str | None
+    results: ClassResults, register: Register, roster: Roster, column: str | None, state: Path
 ) -> Upload:
     sheet = roster.sheet
     place = _find_column(roster, results.assignment, column)
@@ -27,7 +29,8 @@ def canvas_upload(
     def objection(person: Person) -> str:
         return _NOT_TO_MARK.get(person.row.cells[place].strip().upper(), "")
 
-    sent, left_out = choose(results, register, out_of, objection)
+    history = History(state, f"canvas {sheet.header[place].rpartition('(')[2].rstrip(')')}")
+    sent, left_out = choose(results, register, out_of, objection, place, history)
     names = ["Student"] if sheet.column("Student") is not None else ["LastName", "FirstName"]
     rows = [
         [*names, "ID", "Section", sheet.header[place]],
@@ -36,7 +39,7 @@ def canvas_upload(
     for one in sorted(sent, key=lambda one: one.person.row.line):
         *name, section = (as_text(sheet.cell(one.person.row, t)) for t in (*names, "Section"))
         rows.append([*name, one.person.id, section, points(one.mark)])
-    return Upload(rows, sheet.header[place], out_of, sent, left_out)
+    return Upload(rows, sheet.header[place], out_of, sent, left_out, history)
 
 
 def _find_column(roster: Roster, name: str, wanted: str | None) -> int:

@@ -47,6 +47,8 @@ class Export:
     feedback: Path
     by_hand: list[Path]
     unplaced: tuple[str, ...]
+    is_blind: bool
+    """Whether marks have gone out before, and the roster cannot show what became of them."""
 
     def lines(self, root: Path) -> Iterator[str]:
         upload, most, system = self.upload, self.results.max_score, self.to.title()
@@ -71,6 +73,11 @@ class Export:
         if not upload.sent:
             yield "There is nothing to upload yet."
             return
+        if self.is_blind:
+            yield (
+                f"If a mark has been changed in {system} since the last upload, this one would "
+                "undo that. To keep such changes, export again with a fresh --roster."
+            )
         for path, where in zip((self.sheet, self.feedback), _NEXT[self.to], strict=True):
             yield f"Upload {path.relative_to(root)} in {system}: {where}."
 
@@ -93,17 +100,19 @@ def _export(course: Course, name: str, to: str, roster: Path | None, column: str
         raise CourseError(f"{name} carries no points, so there are no marks to export.")
     people = ClassList(course, name)
     if to == "canvas":
-        upload = canvas_upload(results, people.register, listed, column)
+        upload = canvas_upload(results, people.register, listed, column, course.state(name))
     else:
-        upload = moodle_upload(results, people.register, listed)
+        upload = moodle_upload(results, people.register, listed, course.state(name))
 
     sheet, feedback = grades / f"{to}.csv", grades / f"{to}_feedback.zip"
+    is_blind = sheet.exists() and not roster
     # A run that stops half-way must not leave last time's marks beside this time's feedback.
     sheet.unlink(missing_ok=True)
     by_hand = _write_feedback(course, results, people, upload, to, feedback)
+    upload.history.save({sent.person.id: (sent.mark, sent.replaces) for sent in upload.sent})
     write_cells(sheet, upload.rows)
     write_report(course, results)
-    return Export(to, results, upload, sheet, feedback, by_hand, people.unplaced)
+    return Export(to, results, upload, sheet, feedback, by_hand, people.unplaced, is_blind)
 
 
 def _roster_for(to: str, fresh: Path | None, grades: Path) -> Roster:

@@ -2,10 +2,12 @@
 
 import html
 import re
+from pathlib import Path
 
 from classlib.errors import CourseError
 from classlib.grading.lms.incoming.register import Register
 from classlib.grading.lms.incoming.roster import Person, Roster
+from classlib.grading.lms.outgoing.history import History
 from classlib.grading.lms.outgoing.upload import LeftOut, Sent, Upload, choose, points
 from classlib.grading.results import ClassResults, StudentResult
 from classlib.grading.sheets import Sheet, as_text, read_number, squeeze
@@ -17,7 +19,7 @@ _OUR_COMMENT = re.compile(
 )
 
 
-def moodle_upload(results: ClassResults, register: Register, roster: Roster) -> Upload:
+def moodle_upload(results: ClassResults, register: Register, roster: Roster, state: Path) -> Upload:
     sheet = roster.sheet
     out_of = _maximum_grade(roster)
 
@@ -25,7 +27,8 @@ def moodle_upload(results: ClassResults, register: Register, roster: Roster) -> 
         locked = sheet.cell(person.row, "Grade can be changed").lower() == "no"
         return "the grade is locked in Moodle" if locked else ""
 
-    sent, left_out = choose(results, register, out_of, objection)
+    history, place = History(state, "moodle"), sheet.column("Grade") or 0
+    sent, left_out = choose(results, register, out_of, objection, place, history)
     # Moodle would pass over these rows without a word.
     beyond = "the mark is outside Moodle's range, so enter it by hand"
     left_out += [LeftOut(one.student, beyond) for one in sent if not 0 <= one.mark <= out_of]
@@ -35,7 +38,7 @@ def moodle_upload(results: ClassResults, register: Register, roster: Roster) -> 
     header = [exact.get(squeeze(title), title) for title in sheet.header]
     marked = {one.person: one for one in sent}
     rows = [_row(sheet, header, person, marked.get(person)) for person in roster.people]
-    return Upload([header, *rows], "Grade", out_of, sent, left_out)
+    return Upload([header, *rows], "Grade", out_of, sent, left_out, history)
 
 
 def _maximum_grade(roster: Roster) -> float:

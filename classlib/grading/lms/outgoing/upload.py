@@ -2,10 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 
 from classlib.grading.lms.incoming.register import Register
 from classlib.grading.lms.incoming.roster import Person
+from classlib.grading.lms.outgoing.history import History
 from classlib.grading.results import ClassResults, Status, StudentResult
+from classlib.grading.sheets import read_number
+
+_CHANGED_THERE = (
+    "their mark has been changed in the LMS since an earlier export, so it is kept. "
+    "To replace it, clear it there and export again with a fresh --roster"
+)
 
 
 @dataclass(frozen=True)
@@ -13,6 +21,7 @@ class Sent:
     student: StudentResult
     person: Person
     mark: float
+    replaces: float | None
 
 
 @dataclass(frozen=True)
@@ -30,12 +39,21 @@ class Upload:
     out_of: float
     sent: list[Sent]
     left_out: list[LeftOut]
+    history: History
 
 
 def choose(
-    results: ClassResults, register: Register, out_of: float, objection: Callable[[Person], str]
+    results: ClassResults,
+    register: Register,
+    out_of: float,
+    objection: Callable[[Person], str],
+    place: int,
+    history: History,
 ) -> tuple[list[Sent], list[LeftOut]]:
-    """Only final scores go out, scaled to `out_of`, and only to a row that is surely theirs."""
+    """Only final scores go out, scaled to `out_of`, and only to a row that is surely theirs.
+
+    `place` is the roster's column with the marks that the LMS has now.
+    """
     sent, left_out = [], []
     for student in results.students:
         person = register.people.get(student.id)
@@ -47,7 +65,12 @@ def choose(
             reason = "no row of the roster is surely theirs, so enter the mark by hand"
             left_out.append(LeftOut(student, reason))
         else:
-            sent.append(Sent(student, person, scaled(student.score, results.max_score, out_of)))
+            mark = scaled(student.score, results.max_score, out_of)
+            present = read_number(person.row.cells[place])
+            if history.is_someone_elses(person.id, present, mark):
+                left_out.append(LeftOut(student, _CHANGED_THERE))
+            else:
+                sent.append(Sent(student, person, mark, present))
     return sent, left_out
 
 
@@ -60,8 +83,9 @@ def _why_not_final(student: StudentResult) -> str:
 
 
 def scaled(score: float, max_score: float, out_of: float) -> float:
-    """To two decimals, which is what both systems show."""
-    return round(score * out_of / max_score, 2)
+    """To two decimals, which is what both systems show. A half goes up."""
+    exact = Decimal(f"{score * out_of / max_score:.9f}")
+    return float(exact.quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
 def points(value: float) -> str:
