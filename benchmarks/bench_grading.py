@@ -70,15 +70,14 @@ def rows() -> Iterator[Row]:
             (_guide_class, "ps1", "ps1 (nbgrader's sample course)"),
         ]:
             _, ours, stock = compare(make, name)
-            yield _speed(f"{what}, {STUDENTS} submissions", ours, stock(STUDENTS), None)
+            yield _speed(f"{what}, {STUDENTS} submissions", ours, stock(STUDENTS), 15)
         yield from _growth(usual, _ours(fresh(_our_class, "ex03", 10 * STUDENTS), "ex03"))
 
 
-def _speed(what: str, ours: Run, stock: float, target: int | None, scaled: bool = True) -> Row:
+def _speed(what: str, ours: Run, stock: float, target: int, scaled: bool = True) -> Row:
     ratio = stock / ours.seconds
     peer = f"nbgrader {duration(stock)}{' (scaled)' * scaled}"
-    goal = f"at least {target}×" if target else "none"
-    met = ratio >= (target or 0)
+    goal, met = f"at least {target}×", ratio >= target
     return Row(what, duration(ours.seconds), peer, f"{ratio:.1f}× as fast", goal, met)
 
 

@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--student", metavar="ID", help="grade only this student, even if nothing has changed"
     )
     parser.add_argument(
-        "--jobs", type=_count, metavar="N", help="submissions at a time (default: one per core)"
+        "--jobs", type=_count, metavar="N", help="submissions at a time (default: cores + 1)"
     )
     parser.add_argument(
         "--unconfined",
@@ -53,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
     from classlib.grading.course import Course
     from classlib.grading.headstart import head_start
 
+    sys.setswitchinterval(0.0005)  # or each cell's reply waits 5 ms while a page is rendered
     course = Course.load()
     with closing(head_start(course, args.name)) as server:
         _grade(course, args, server)

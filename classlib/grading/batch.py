@@ -69,7 +69,7 @@ def grade_class(
         graded.warnings = list(books.people.warnings)
         job = _Job(books, Feedback(course, books.assignment), graded, confined, progress)
         if graded.executed:
-            job.run(jobs or _processors(), self_test, server)
+            job.run(jobs or _usual_jobs(), self_test, server)
         else:
             graded.removed = books.sync_cells()
         graded.results = books.write_sheet()
@@ -142,5 +142,7 @@ class _Job:
             self.progress(done, len(self.graded.executed))
 
 
-def _processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _usual_jobs() -> int:
+    """One more than there are cores, since a run spends part of its time waiting for the grader."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (cores or 1) + 1

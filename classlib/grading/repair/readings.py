@@ -81,7 +81,11 @@ class Readings:
     def others(self) -> Iterator[tuple[str, Reading]]:
         """Each reading that runs differently, with what sets it apart."""
         scripts = [self.natural.script()]
+        has_extras = any(piece.work and not piece.is_answer for piece in self._pieces)
         for difference, choices in _OTHER_CHOICES.items():
+            # With nothing repaired, the only choice is when the student's extra cells run.
+            if not (self.natural.damaged or has_extras and choices.when != "natural"):
+                continue
             reading = self._read(choices, Notes())
             if reading.script() not in scripts:
                 scripts.append(reading.script())

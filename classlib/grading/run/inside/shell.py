@@ -2,6 +2,7 @@
 
 import base64
 import linecache
+import re
 import subprocess
 import sys
 import traceback
@@ -12,7 +13,8 @@ from ipykernel.zmqshell import ZMQInteractiveShell
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from traitlets import Type
+from IPython.core.inputtransformer2 import TransformerManager
+from traitlets import Instance, Type
 from traitlets.config import Config
 
 from classlib.grading.run.inside.capture import Capture
@@ -29,6 +31,7 @@ _SHOWN = (
 )
 _LONGEST_MESSAGE = 2000
 _MOST_FRAMES = 10
+_ESCAPE = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]", re.MULTILINE)
 
 
 class _Compiler(CachingCompiler):
@@ -41,6 +44,12 @@ class _Compiler(CachingCompiler):
 
     def format_code_name(self, name: str) -> None:
         return None
+
+
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        """Tokenising takes longer than most cells take to run, and only magics need it."""
+        return super().do_token_transforms(lines) if _ESCAPE.search("".join(lines)) else lines
 
 
 class _Results(DisplayHook):
@@ -72,6 +81,7 @@ class NotebookShell(ZMQInteractiveShell):
     displayhook_class = Type(_Results)  # type: ignore[assignment]
     display_pub_class = Type(_Displays)  # type: ignore[assignment]
     compiler_class = Type(_Compiler)
+    input_transformer_manager = Instance(_Transformer, ())
 
     capture: Capture
     authors: dict[str, str]
