@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab staff handout demo test bench env
+.PHONY: lab staff handout demo slides test bench env
 
 lab: env  # a student's own copy of the course, in work/
 	$(BIN)/classlib lab
@@ -15,6 +15,9 @@ handout: env  # the zip that students get
 
 demo: env  # a simulated class, graded under demo/
 	$(BIN)/python -m classlib.demo
+
+slides: .venv/.dev  # walk the published decks, and name each slide that overflows
+	$(BIN)/pytest tests/authoring/site/test_decks.py -k every_slide
 
 test: .venv/.dev
 	$(BIN)/ruff check .

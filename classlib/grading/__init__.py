@@ -11,5 +11,5 @@
 =============  =====================================================================
 
 ``submission`` takes one student through the steps, and ``batch`` a whole class.
-``results`` is what comes out; ``lms`` and ``report`` work from that.
+``results`` is what comes out; ``report`` and ``lms.outgoing`` work from that.
 """
