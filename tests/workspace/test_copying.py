@@ -1,4 +1,5 @@
 import json
+import os
 from hashlib import sha256
 
 import pytest
@@ -121,3 +122,14 @@ def test_lab_opens_the_copy_that_it_is_started_in(tmp_path, monkeypatch, standin
     monkeypatch.chdir(tmp_path / standing_in)
     assert main(["lab"]) == 0 and opened == [tmp_path / "work"]
     assert not (tmp_path / standing_in / "work").exists()
+
+
+def test_lab_does_not_open_in_the_slides_that_it_was_left_in(tmp_path, monkeypatch):
+    saved = tmp_path / "@deathbeds/jupyterlab-deck/plugin.jupyterlab-settings"
+    saved.parent.mkdir(parents=True)
+    saved.write_text('{\n    // Activate Deck\n    "active": true\n}')
+    environment = {"JUPYTERLAB_SETTINGS_DIR": str(tmp_path), "JUPYTER_DATA_DIR": str(tmp_path)}
+    monkeypatch.setattr(os, "environ", os.environ | environment)
+    monkeypatch.setattr(launching, "main", lambda arguments: None)
+    monkeypatch.chdir(tmp_path)
+    assert main(["lab"]) == 0 and '"active": false' in saved.read_text()

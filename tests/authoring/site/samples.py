@@ -3,6 +3,8 @@
 import nbformat
 from nbformat import v4
 
+from tests.lectures.running import FOLDER
+
 
 def text(source, kind="", **metadata):
     return v4.new_markdown_cell(source, metadata={"slideshow": {"slide_type": kind}, **metadata})
@@ -27,13 +29,4 @@ def lecture(course, *cells, name="01_first"):
     return save(course / "lectures" / f"{name}.ipynb", text("# 1. A lecture", "slide"), *cells)
 
 
-LECTURES = [
-    "01_knn",
-    "02_sigmoid",
-    "03_fitting",
-    "04_inference",
-    "05_boundaries",
-    "06_multiclass",
-    "07_bayes",
-    "08_roc",
-]
+LECTURES = sorted(path.stem for path in FOLDER.glob("[0-9][0-9]_*.ipynb"))

@@ -33,9 +33,10 @@ def test_every_slide_fits_and_can_be_read(root, site, page, tmp_path, name):
     slides = list(walk(page))
     assert [slide for slide in slides if slide[2]] == []
     assert len(slides) == len(cells_of_type(root, name, "slide", "subslide"))
-    go_to(page, ".slider")
-    page.evaluate("Reveal.navigateFragment(99)")
-    move_slider(page, page.locator(".present .slider"))
+    if "application/vnd.vegalite" in (root / f"lectures/{name}.ipynb").read_text():
+        go_to(page, ".slider")
+        page.evaluate("Reveal.navigateFragment(99)")
+        move_slider(page, page.locator(".present .slider"))
     assert trouble == []
 
 

@@ -173,14 +173,15 @@ def test_the_site_is_kept_apart_from_the_course(capsys, target):
 def test_only_the_released_notebook_and_its_data_are_downloads(root):
     lecture(HERE)
     shutil.copytree(root / "exercises/ex03", "exercises/ex03")
-    for name in ("data.csv", "ex03-Copy1.ipynb", "ex03.ipynb.bak", ".hidden"):
+    Path("exercises/ex03/more").mkdir()
+    for name in ("data.csv", "more/b.csv", "ex03-Copy1.ipynb", "ex03.ipynb.bak", ".hidden"):
         Path("exercises/ex03", name).write_text("x")
     Path("exercises/ex03/key.py").symlink_to(root / "solutions/ex03/ex03.ipynb")
     main(["publish"])
-    assert zipfile.ZipFile("site/exercises.zip").namelist() == [
-        "exercises/ex03/ex03.ipynb",
-        "exercises/ex03/data.csv",
-    ]
+    expected = [f"exercises/ex03/{name}" for name in ("ex03.ipynb", "data.csv", "more/b.csv")]
+    for archive in ("exercises.zip", "exercises/ex03.zip"):
+        assert zipfile.ZipFile(f"site/{archive}").namelist() == expected
+        assert f'href="{archive}"' in Path("site/index.html").read_text()
 
 
 @pytest.mark.parametrize("how", ["copied from solutions", "answered", "worked in a new cell"])
