@@ -2,6 +2,7 @@
 
 import ast
 import re
+import symtable
 import threading
 import warnings
 from collections.abc import Iterator
@@ -83,6 +84,24 @@ def binds(text: str) -> frozenset[str]:
                 names.add(alias or name.partition(".")[0])
             case _ if isinstance(node, _DEFINITIONS):
                 names.add(node.name)
+    return frozenset(names)
+
+
+@lru_cache(maxsize=512)
+def reads(text: str) -> frozenset[str]:
+    """The global names that the code uses, in its functions too.
+
+    >>> sorted(reads("a = b\\ndef f(x):\\n    return [x + c for y in x]"))
+    ['b', 'c']
+    """
+    try:
+        waiting = [symtable.symtable("\n".join(statements(text)), _FILE, "exec")]
+    except (SyntaxError, ValueError, RecursionError):
+        return words(text)
+    names = set()
+    while waiting:
+        waiting += (scope := waiting.pop()).get_children()
+        names |= {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
     return frozenset(names)
 
 

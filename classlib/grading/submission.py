@@ -16,6 +16,7 @@ from classlib.grading.repair.readings import Reading, Readings
 from classlib.grading.run.runner import RunAlone, Runner, Unrunnable
 from classlib.grading.run.steps import Ran
 from classlib.grading.score.doubts import suspicion
+from classlib.grading.score.excuses import excuse
 from classlib.grading.score.marks import Score, is_untouched, score
 from classlib.grading.score.script import script
 from classlib.grading.score.secrecy import made_public
@@ -115,8 +116,8 @@ class _Marker:
             ran = self.runner.run(script(reading), self.work, alone=self.alone, keep=True)
             ignored = self.assignment.ignored_stderr
             again = partial(self.runner.run, folder=before, alone=self.alone)
-            ran, scores = made_public(reading, ran, score(reading, ran, ignored), again, ignored)
-            return ran, scores | self._doubts(readings, ran, scores, before)
+            shown, scores = made_public(reading, ran, score(reading, ran, ignored), again, ignored)
+            return shown, scores | self._doubts(readings, ran, scores, before)
         finally:
             remove_tree(before)
 
@@ -141,6 +142,9 @@ class _Marker:
                 if (more := theirs[slot].points or 0) > points:
                     doubt = f"it earns {points:g} as it stands, but {more:g} if {difference}"
                     doubted.setdefault(slot, replace(scores[slot], points=None, doubt=doubt))
+        for slot in lost.keys() - doubted.keys():
+            if reason := excuse(readings.natural, ran, slot):
+                doubted[slot] = replace(scores[slot], points=None, doubt=reason)
         return doubted
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from classlib.errors import CourseError
 
 START_PAGE = "start.ipynb"
+NOTE_LABEL = "For the lecturer\n\n"
 
 # The hashes of each file as it was last handed out: what tells an edit from an older version.
 _RECORD = ".classlib.json"
@@ -74,7 +75,7 @@ def for_students(file: Path) -> bytes:
         if cell["metadata"].get("slideshow", {}).get("slide_type") == "notes":
             cell["metadata"].setdefault("jupyter", {})["source_hidden"] = True
             # Lab shows a folded cell's first line, as it was typed.
-            cell["source"] = "For the lecturer\n\n" + "".join(cell["source"])
+            cell["source"] = NOTE_LABEL + "".join(cell["source"])
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 

@@ -18,7 +18,7 @@ from classlib.grading.run import confine
 from classlib.grading.run.confine.readable import readable
 from classlib.grading.run.limits import MB, Limits
 from classlib.grading.run.runner import Runner
-from classlib.grading.run.settings import Settings
+from classlib.grading.run.settings import Site
 from classlib.grading.run.steps import Step, Stop
 from tests.grading.courses import Classroom
 
@@ -43,7 +43,7 @@ def runners():
             patch.setenv("TF_TOKEN", "secret")
             if version := {"no namespaces": 99, "oldest Landlock": 1}.get(mode):
                 program = [sys.executable, "-P", "-c", _LESSER_HOST.format(version)]
-                patch.setattr(Settings, "command", lambda self: [*program, self.base])
+                patch.setattr(Site, "command", lambda self: [*program, self.base])
             return Runner(LIMITS, confined=mode != "unconfined")
 
     started = {mode: start(mode) for mode in [*CONFINED, "unconfined"]}

@@ -200,6 +200,5 @@ def test_feedback_holds_no_secret_and_no_trace_of_an_unseen_probe(ours):
     assert unseen and "calls: " in page
     for secret in [*secrets_of(ours.questions()), *unseen, "Checks(", "BEGIN", "WASCALLED"]:
         assert secret not in page
-    public_calls = ours.question.probes.sources[0].count(f"{ours.question.name}(")
     assert "calls: 0<" in page  # a right answer's probes are not run for the page at all
-    assert f"Calls{public_calls}x" in ours.page("telltale")
+    assert "Calls0x" in ours.page("telltale")

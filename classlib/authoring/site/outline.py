@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from classlib.authoring import stamps
 from classlib.authoring.projector import slide_type
 from classlib.errors import CourseError
+from classlib.workspace.copying import NOTE_LABEL
 
 LECTURE_NAME = re.compile(r"\d\d_\w+\.ipynb")
 TIMING = re.compile(r"\*\*Speaker note \((\d+(?:\.\d+)?) min\)\.\*\*")
@@ -77,6 +78,8 @@ def read_notebook(path: Path) -> NotebookNode:
 def read_lecture(path: Path) -> Lecture:
     notebook = read_notebook(path)
     cells = [cell for cell in notebook.cells if cell.cell_type != "raw"]
+    for cell in cells:
+        cell.source = cell.source.removeprefix(NOTE_LABEL)
     title = heading(cells[0], "#") if cells else None
     if not title:
         raise CourseError(f"{path} has no title. Begin its first cell with a line '# Title'.")

@@ -26,6 +26,13 @@ class Cell:
     metadata: dict[str, Any]
     attachments: dict[str, Any]
     outputs: list[Any]
+    was_run: bool
+
+    @property
+    def worked(self) -> bool:
+        """Whether it ran with no error where the student last ran it."""
+        kinds = (_of_type(dict, output).get("output_type") for output in self.outputs)
+        return self.was_run and "error" not in kinds
 
     @property
     def nbgrader(self) -> dict[str, Any]:
@@ -121,6 +128,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         _of_type(dict, cell.get("metadata")),
         _of_type(dict, cell.get("attachments")),
         _of_type(list, cell.get("outputs")),
+        bool(cell.get("execution_count")),
     )
 
 

@@ -18,14 +18,14 @@ from classlib.grading.repair.pieces import Piece
 from classlib.grading.repair.readings import Reading
 from classlib.grading.run.steps import Output, Ran
 from classlib.grading.score.marks import Score
-from classlib.grading.score.script import is_showcase
+from classlib.grading.score.script import idle_showcases
 from classlib.grading.source.model import Slot
 
 _SAVED = "This output is from the saved notebook. The cell was not run again.\n"
 
 
 def as_notebook(reading: Reading, ran: list[Ran], scores: dict[Slot, Score]) -> dict[str, Any]:
-    cells, count = [], 0
+    cells, count, idle = [], 0, idle_showcases(reading)
     for number, (piece, step) in enumerate(zip(reading.pieces, ran, strict=True)):
         slot = piece.slot if piece in reading.main else None
         cell: dict[str, Any] = {
@@ -36,7 +36,8 @@ def as_notebook(reading: Reading, ran: list[Ran], scores: dict[Slot, Score]) -> 
         }
         if piece.is_code:
             count += 1
-            outputs = safe_outputs(_outputs(reading, piece, step, scores), count)
+            saved = [_printed(_SAVED), *piece.saved_outputs] if piece.saved_outputs else []
+            outputs = safe_outputs(saved if piece in idle else _outputs(piece, step, scores), count)
             cell |= {"execution_count": count, "outputs": outputs}
         elif attachments := safe_attachments(piece.attachments) | (
             slot.attachments if slot else {}
@@ -77,10 +78,8 @@ def read_autograded(folder: Path, notebook: str) -> list[dict[str, Any]]:
     return []
 
 
-def _outputs(reading: Reading, piece: Piece, step: Ran, scores: dict[Slot, Score]) -> list[Output]:
+def _outputs(piece: Piece, step: Ran, scores: dict[Slot, Score]) -> list[Output]:
     slot = piece.slot
-    if is_showcase(slot) and piece.saved_outputs:
-        return [_printed(_SAVED), *piece.saved_outputs]
     if slot and slot.check:
         found = scores[slot]
         verdict = f"{found.kind.capitalize()}. {found.message}".strip()

@@ -43,8 +43,10 @@ def without_harmful_additions(
     result = []
     for piece in pieces:
         if piece.found_in and not (keep_merged and piece.loose):
-            piece = replace(piece, text=_harmless(piece.text, taken) if piece.is_code else "")
-        if piece.text or not piece.found_in:
+            # Each in a cell of its own, so that one which fails here does not stop the next.
+            kept = _harmless(piece.text, taken) if piece.is_code else []
+            result += [replace(piece, text=statement) for statement in kept]
+        else:
             result.append(piece)
     return result
 
@@ -55,13 +57,13 @@ def _additions(text: str, slot: Slot) -> str:
     return "\n".join(line for line in code.lines(text) if line not in slot.lines)
 
 
-def _harmless(text: str, taken: frozenset[str]) -> str:
+def _harmless(text: str, taken: frozenset[str]) -> list[str]:
     if not code.parse(text):
-        return "\n".join(re.findall(r"(?m)^(?:import \w|from [\w.]+ import \w).*", text))
+        return re.findall(r"(?m)^(?:import \w|from [\w.]+ import \w).*", text)
     kept = []
     for statement in code.statements(text):
         touched = code.binds(statement) | code.changes(statement)
         # `sys.path.append` before an import is part of that import.
         if code.is_import(statement) or (touched and not touched & taken):
             kept.append(statement)
-    return "\n".join(kept)
+    return kept

@@ -67,7 +67,14 @@ def _scene(ordered: Ordered, block: Block) -> _Scene:
     stop = min((n for n in others if n > last and pieces[n].is_code), default=len(pieces))
     # An answer whose cell is gone may have been merged into any other.
     is_gone = any(answer.restored for answer in answers)
-    own = [p for p in pieces if p.work and p not in answers and (is_gone or not _settled(p, mains))]
+    # And one that its cell lacks may have been typed into another question's.
+    lacking = block.unique.difference(*(code.binds(answer.work) for answer in answers))
+    own = [
+        piece
+        for piece in pieces
+        if piece.work and piece not in answers
+        if is_gone or not _settled(piece, mains) or code.binds(piece.work) & lacking
+    ]
     nearby = [piece for piece in own if piece in pieces[start : stop + 1]]
     helpers = [
         piece

@@ -1,15 +1,18 @@
 """Gather each written answer into its cell, so that the marker sees all of it there."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from classlib.grading import code
+from classlib.grading.collect.reading import Cell
 from classlib.grading.repair.pieces import Notes, Piece
 from classlib.grading.source.model import Role, Slot, Template
 
 _SENTENCE_IN_CODE = re.compile(r"""["'#][^"'\n]{0,80}\w \w+ \w""")
+_SIX_WORDS = re.compile(r"\b(?:[^\W_]{1,30}[,.;:]? ){5}[^\W_]")
+_QUESTION_NUMBER = re.compile(r"(?im)^\W*(?:q|question) ?(\d+)")
 
 
 def gather_written(pieces: list[Piece], template: Template, notes: Notes) -> list[Piece]:
@@ -34,6 +37,16 @@ def may_be_elsewhere(pieces: list[Piece], slot: Slot, damaged: bool) -> bool:
         and (not piece.is_code or (damaged and not code.parse(piece.text)))
         for piece in searched
     )
+
+
+def has_stray_prose(cells: Sequence[Cell], template: Template, answers: dict[Slot, str]) -> bool:
+    """Whether the student wrote a sentence outside the written answers, or two answers in one."""
+    written = [text for slot, text in answers.items() if not slot.is_code]
+    known = {line.strip() for slot in template.slots for line in slot.lines}
+    known |= {line.strip() for text in written for line in code.lines(text)}
+    lines = (line for cell in cells for line in code.lines(cell.text) if line.strip() not in known)
+    numbered = (set(_QUESTION_NUMBER.findall(text)) for text in written)
+    return any(map(_SIX_WORDS.search, lines)) or any(len(numbers) > 1 for numbers in numbered)
 
 
 def _gather(pieces: list[Piece], slot: Slot, notes: Notes) -> list[Piece]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from classlib.checks.judge import judge
 from classlib.grading import code
 from classlib.grading.repair.readings import Reading
-from classlib.grading.repair.written import may_be_elsewhere
+from classlib.grading.repair.written import has_stray_prose, may_be_elsewhere
 from classlib.grading.run.steps import Failure, Ran
 from classlib.grading.source.model import Check, Role, Slot
 
@@ -56,7 +56,9 @@ def is_untouched(reading: Reading, answer: Slot) -> bool:
 def _left_to_a_person(reading: Reading, slot: Slot) -> Score:
     if slot.role is not Role.ANSWER or not is_untouched(reading, slot):
         return Score(None, "written")
-    if may_be_elsewhere(reading.pieces, slot, reading.damaged):
+    if may_be_elsewhere(reading.pieces, slot, reading.damaged) or (
+        not slot.is_code and has_stray_prose(reading.handed_in, reading.template, reading.answers)
+    ):
         remark = f"{slot.label} looks unanswered, but the answer may be in another cell."
         return Score(None, "written", remark=remark)
     return Score(0, "not attempted", _NO_ANSWER)

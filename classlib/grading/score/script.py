@@ -13,7 +13,8 @@ _SILENT_CHECKS = "from classlib.checks import Checks\ncheck = Checks.silent()"
 
 def script(reading: Reading, hidden: bool = True) -> list[Step]:
     """Without `hidden`, only what students could run themselves."""
-    return [_step(piece, hidden) for piece in reading.pieces]
+    idle = idle_showcases(reading)
+    return [Step() if piece in idle else _step(piece, hidden) for piece in reading.pieces]
 
 
 def has_secrets(slot: Slot | None) -> bool:
@@ -23,8 +24,14 @@ def has_secrets(slot: Slot | None) -> bool:
     return bool(slot and slot.role is Role.TEST and slot.hidden_lines)
 
 
-def is_showcase(slot: Slot | None) -> bool:
-    """A cell that only puts finished answers to use. No mark depends on it, so it is not run."""
+def idle_showcases(reading: Reading) -> list[Piece]:
+    """The cells that only put finished answers to use, unless the student uses their variables."""
+    showcases = [piece for piece in reading.pieces if _is_showcase(piece.slot)]
+    provided = frozenset().union(*(code.binds(piece.text) for piece in showcases))
+    return [] if any(provided & code.reads(piece.work) for piece in reading.pieces) else showcases
+
+
+def _is_showcase(slot: Slot | None) -> bool:
     if not (slot and slot.role is Role.LOCKED and slot.given.startswith("if check.ready(")):
         return False
     return len(code.statements(slot.given)) == 1
@@ -33,7 +40,7 @@ def is_showcase(slot: Slot | None) -> bool:
 def _step(piece: Piece, hidden: bool) -> Step:
     slot = piece.slot
     skipped = piece.skip or (slot and "skip-execution" in slot.metadata.get("tags", []))
-    if not piece.is_code or skipped or is_showcase(slot):
+    if not piece.is_code or skipped:
         return Step()
     if slot is None or not slot.is_staffs:
         return Step(piece.text)

@@ -222,10 +222,7 @@ def test_a_folder_made_by_init_publishes_the_same_site(site, monkeypatch):
     assert main(["publish"]) == 0
 
     def contents(folder):
-        """White space aside, since `init` breaks each speaker note after its label."""
-        return {
-            path.relative_to(folder): path.read_bytes().split() for path in folder.rglob("[!.]*.*")
-        }
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("[!.]*.*")}
 
     ours, theirs = contents(Path("site")), contents(site)
     assert ours.keys() == theirs.keys()

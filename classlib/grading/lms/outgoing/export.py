@@ -105,7 +105,7 @@ def _export(course: Course, name: str, to: str, roster: Path | None, column: str
         upload = moodle_upload(results, people.register, listed, course.state(name))
 
     sheet, feedback = grades / f"{to}.csv", grades / f"{to}_feedback.zip"
-    is_blind = sheet.exists() and not roster
+    is_blind = to == "canvas" and sheet.exists() and not roster  # Moodle guards its own rows
     # A run that stops half-way must not leave last time's marks beside this time's feedback.
     sheet.unlink(missing_ok=True)
     by_hand = _write_feedback(course, results, people, upload, to, feedback)

@@ -1,0 +1,44 @@
+"""Errors that cost a question here, but may never have shown where the student worked."""
+
+import re
+
+from classlib.grading import code
+from classlib.grading.repair.readings import Reading
+from classlib.grading.run.steps import Failure, Ran
+from classlib.grading.source.model import Slot
+
+_ABSENT_HERE = ("ModuleNotFoundError", "ImportError", "FileNotFoundError")
+
+
+def excuse(reading: Reading, ran: list[Ran], test: Slot) -> str:
+    """The first such cause of `test`'s lost points, or nothing."""
+    failures = _failures(reading, ran, test)
+    undefined = {name for failure in failures for name in _undefined(failure)}
+    for piece, cell in zip(reading.pieces, ran, strict=True):
+        if cell.failure and (cell.failure in failures or undefined & code.binds(piece.work)):
+            line, error = cell.failure.own_line, cell.failure.name
+            worked = any(line in saved.text and saved.worked for saved in reading.handed_in)
+            if line and worked and error in _ABSENT_HERE:
+                return f"`{line[:80]}` worked for the student, but here it raises {error}"
+    for piece in reading.pieces[reading.position(test) :]:
+        for statement in code.statements(piece.work):
+            is_helper = code.is_import(statement) or statement.startswith(("def ", "class ", "@"))
+            if is_helper and (names := undefined & code.binds(statement)):
+                return f"the answer needs `{min(names)}`, which only a later cell defines"
+    return ""
+
+
+def _failures(reading: Reading, ran: list[Ran], test: Slot) -> list[Failure]:
+    """Those of the test, its probes and its answer cells."""
+    slots = (test, *reading.template.answers_for(test))
+    cells = (cell for piece, cell in zip(reading.pieces, ran, strict=True) if piece.slot in slots)
+    failures = [cell.failure for cell in cells if cell.failure]
+    observations = ran[reading.position(test)].observations
+    for seen in observations if isinstance(observations, list) else ():
+        if isinstance(seen, dict) and "error" in seen:
+            failures.append(Failure(str(seen["error"]), str(seen.get("message"))))
+    return failures
+
+
+def _undefined(failure: Failure) -> list[str]:
+    return re.findall(r"^name '(\w+)'", failure.message) if failure.name == "NameError" else []
