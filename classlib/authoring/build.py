@@ -54,7 +54,7 @@ def stale_jobs(root: Path, only: Sequence[str] = ()) -> Iterator[Job]:
 
 def _orphans(root: Path) -> Iterator[str]:
     for path in sorted(root.glob("exercises/*/*.ipynb")):
-        is_gone = not (root / "solutions" / path.parent.name).exists()
+        is_gone = not any((root / "solutions" / path.parent.name).glob("*.ipynb"))
         if is_gone and stamps.recorded(stamps.read(path), "release"):
             yield f"exercises/{path.parent.name}"
 

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
 from classlib.checks.source import Cell, nbgrader_fields
 
-_MARKER = re.compile(
-    r"(?im)^[ \t]*#*[ \t]*(begin|end)[ _]+(solution|hidden[ _]+test|mark[ _]+scheme)s?[ \t#]*$"
-)
+_MAY_BE_MARKER = re.compile(r"(?im)^[ \t#]*((?:beg\w*|end)[ _][\w ]{1,20})[ \t#]*$")
 # Each region, the fields of which its cell needs one, and the type that sets it.
 _REGIONS = {
     "SOLUTION": (["solution"], "Autograded answer or Manually graded answer"),
     "HIDDEN TESTS": (["grade"], "Autograded tests"),
     "MARK SCHEME": (["grade", "task"], "Manually graded task"),
 }
+_MARKERS = [f"{end} {region}" for region in _REGIONS for end in ("BEGIN", "END")]
 
 
 def markup_faults(cells: Sequence[Cell]) -> Iterator[str]:
@@ -30,10 +30,10 @@ def markup_faults(cells: Sequence[Cell]) -> Iterator[str]:
 
 def _region_faults(cell: Cell) -> Iterator[str]:
     text, fields = cell["source"], nbgrader_fields(cell)
-    for found in _MARKER.finditer(text):
-        region = next(name for name in _REGIONS if name[0] == found[2][0].upper())
-        if (wanted := f"{found[1].upper()} {region}") not in found[0]:
-            yield f"has `{found[0].strip()}`, which would hide nothing. Write `### {wanted}`."
+    for line in _MAY_BE_MARKER.findall(text):
+        meant = get_close_matches(line.strip().upper(), _MARKERS, n=1, cutoff=0.75)
+        if meant and not any(marker in line for marker in _MARKERS):
+            yield f"has `{line.strip()}`, which would hide nothing. Write `### {meant[0]}`."
             return
     for region, (needed, kind) in _REGIONS.items():
         markers = re.findall(f"(BEGIN|END) {region}", text)

@@ -51,6 +51,7 @@ CODE = {
         3,
     ),
     "a helper at the end": (lambda nb: nb.write(loss_answer=LOSS).add(code(HELPER)), None),
+    "a helper in a text cell": (lambda nb: nb.write(loss_answer=LOSS, advice=HELPER), None),
     "a helper that is nowhere": (lambda nb: nb.write(loss_answer=LOSS), 0),
     "an import that worked for the student": (
         lambda nb: nb.write(loss_answer=LOSS).add(code(IMPORTS) | RAN, below="checks"),

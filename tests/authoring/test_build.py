@@ -115,6 +115,7 @@ def test_only_what_changed_is_stale(quiz, capsys):
         ("Write `", "### BEGIN SOLUTION\nSecret.\n### END SOLUTION\n`", "Manually graded answer"),
         ("labels[40:]", "np.random.randint(0, 3, 97)", "depends on chance"),
         ("load_wine().target", "np.random.permutation(load_wine().target)", "depends on chance"),
+        ("### BEGIN HIDDEN TESTS", "### BEGIN HIDEN TESTS", "Write `### BEGIN HIDDEN TESTS`"),
         ("labels[40:]", "np.load('../../unseen.npy')", "FileNotFoundError"),
         ("baseline(labels[40:])", "baseline", "gives a function, which cannot be compared"),
         ('hints("Which', 'hints(["a"], "Which', "with no list"),
@@ -138,22 +139,29 @@ def test_two_cells_with_one_id_are_refused(quiz, capsys):
     assert "cell 5 (`more = 1`) has the ID setup" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("name", ["unseen.csv", "answers.py", ".a/b", "quiz1-Copy1.ipynb"])
+@pytest.mark.parametrize(
+    "name",
+    ["unseen.csv", "answers.py", "key/wine.csv", ".a/b", "quiz1-Copy1.ipynb", "worked.ipynb"],
+)
 def test_a_file_that_students_are_not_told_of_is_not_released(quiz, capsys, name):
+    edit(quiz / SOURCE, "Write ", "## End of part 1\nFrom wine.csv, write ")
     assert main(["build"]) == 0
     edit(quiz / SOURCE, "check.tolerance(", f"# {name}\ncheck.tolerance(")
     (file := (quiz / SOURCE).parent / name).parent.mkdir(exist_ok=True)
-    shutil.copy(quiz / SOURCE, file)
+    nbformat.write(new_notebook(cells=[new_code_cell("71 / 178")]), file)
+    if "Copy" in name:
+        shutil.copy(quiz / SOURCE, file)
     assert main(["build"]) == 1 and f"\n  - {name}\n" in capsys.readouterr().err
     assert [path.name for path in (quiz / RELEASE).parent.iterdir()] == ["quiz1.ipynb"]
 
 
 def test_files_that_the_notebook_names_are_released_and_none_that_it_writes(quiz):
-    names = ["tools.py", "images/1.png", "data/wine.csv"]
+    names = ["tools.py", "images/1.png", "data/wine.csv", "my fig.png", "more/a.csv"]
     for name in names:
         (file := (quiz / SOURCE).parent / name).parent.mkdir(exist_ok=True)
         file.write_text("")
-    edit(quiz / SOURCE, "Write ", "See `images/`, `data/wine.csv` and `import tools`. Write ")
+    edit(quiz / SOURCE, "Write ", "`images/`, `data/wine.csv`, `import tools`. Write ")
+    edit(quiz / SOURCE, "Write ", "![](my%20fig.png) `os.listdir('more')`. Write ")
     edit(quiz / SOURCE, "    counts = ", "    open('counts.txt', 'w').close()\n    counts = ")
     assert main(["build"]) == 0
     folder = (quiz / RELEASE).parent
@@ -166,7 +174,7 @@ def test_a_students_copy_whose_source_is_gone_is_named(quiz, capsys):
     (own := quiz / "exercises/own/own.ipynb").parent.mkdir(parents=True)
     nbformat.write(new_notebook(), own)
     assert main(["build"]) == 0 and (quiz / "exercises/quiz2").exists()
-    (quiz / "solutions/quiz2").rename(quiz / "later")
+    (quiz / "solutions/quiz2/quiz1.ipynb").unlink()
     assert main(["build"]) == 1
     assert capsys.readouterr().err.endswith("source back.\n  - exercises/quiz2\n")
 

@@ -25,6 +25,9 @@ def excuse(reading: Reading, ran: list[Ran], test: Slot) -> str:
             is_helper = code.is_import(statement) or statement.startswith(("def ", "class ", "@"))
             if is_helper and (names := undefined & code.binds(statement)):
                 return f"the answer needs `{min(names)}`, which only a later cell defines"
+    for saved in reading.handed_in:
+        if saved.kind != "code" and (names := undefined & code.seems_to_bind(saved.text)):
+            return f"the answer needs `{min(names)}`, which is defined in a text cell"
     return ""
 
 

@@ -81,6 +81,13 @@ def test_a_file_that_is_sent_again_is_no_less_late(bare, take, people, through_m
     assert people().penalty("32", 15, 20).points == 4
 
 
+def test_the_first_download_does_not_replace_work_that_has_kept_its_time(take):
+    first = {"32/hw1.ipynb": work(), "32/timestamp.txt": "2027-03-07 09:00 EST"}
+    take(first)
+    assert take({"32/hw1.ipynb": work("again")}).replaced == ["32"]
+    assert take(first).older == ["32"]
+
+
 def test_an_extension_that_canvas_will_not_see_is_named(take, people):
     take({"a_LATE_101_500_hw1.ipynb": work()}, CANVAS)
     assert "Give the extension there" in people("[hw1.extensions]\n101 = 2027-03-08").warnings[0]

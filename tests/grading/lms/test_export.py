@@ -90,14 +90,20 @@ def test_a_mark_changed_in_the_lms_is_not_undone(room, capsys, to, roster, cells
         marks = [r.get("Grade") or r["Homework 1 (71)"] for r in rows if "Alpha" in str(r)]
         return marks[0] if marks else present
 
-    first = exported("", 1)
+    first = exported("3", 1)
+    assert exported("3", 1) == first != "3"  # nothing has been uploaded yet
     second = exported(first, 2)
+    exported(second, 2)
     assert float(second) == pytest.approx(2 * float(first), abs=0.011)
     capsys.readouterr()
     assert exported("19.5", 2) == "19.5"
-    assert "has been changed in the LMS" in capsys.readouterr().out
+    assert "is not the one last exported" in capsys.readouterr().out
+    assert exported(first, 2) == first  # put back after an appeal
     assert exported("0", 2) == "0"
     assert exported("", 2) == second
+    (grades / ".state/exported.json").unlink()  # as version 0.1.0 left it
+    assert exported("19.5", 2) == "19.5"
+    assert exported(second, 1) == first
 
 
 def test_moodle_from_download_to_upload(room, capsys):

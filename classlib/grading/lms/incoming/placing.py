@@ -53,7 +53,7 @@ def _is_older(hand_in: HandIn, entry: Entry, draft: Path, current: Path) -> bool
         theirs, ours = read_timestamp(draft), read_timestamp(current)
     except ValueError:
         theirs = ours = None
-    return theirs < ours if theirs and ours else hand_in.digest in entry.digests
+    return theirs < ours if theirs and ours and theirs != ours else hand_in.digest in entry.digests
 
 
 def _put_aside(folder: Path, earlier: Path) -> None:

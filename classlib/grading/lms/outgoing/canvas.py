@@ -29,8 +29,8 @@ def canvas_upload(
     def objection(person: Person) -> str:
         return _NOT_TO_MARK.get(person.row.cells[place].strip().upper(), "")
 
-    history = History(state, f"canvas {sheet.header[place].rpartition('(')[2].rstrip(')')}")
-    sent, left_out = choose(results, register, out_of, objection, place, history)
+    history = History(state, roster, place)
+    sent, left_out = choose(results, register, out_of, objection, history)
     names = ["Student"] if sheet.column("Student") is not None else ["LastName", "FirstName"]
     rows = [
         [*names, "ID", "Section", sheet.header[place]],

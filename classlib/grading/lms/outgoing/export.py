@@ -109,7 +109,7 @@ def _export(course: Course, name: str, to: str, roster: Path | None, column: str
     # A run that stops half-way must not leave last time's marks beside this time's feedback.
     sheet.unlink(missing_ok=True)
     by_hand = _write_feedback(course, results, people, upload, to, feedback)
-    upload.history.save({sent.person.id: (sent.mark, sent.replaces) for sent in upload.sent})
+    upload.history.save({sent.person.id: sent.mark for sent in upload.sent})
     write_cells(sheet, upload.rows)
     write_report(course, results)
     return Export(to, results, upload, sheet, feedback, by_hand, people.unplaced, is_blind)

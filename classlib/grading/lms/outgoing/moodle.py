@@ -27,8 +27,8 @@ def moodle_upload(results: ClassResults, register: Register, roster: Roster, sta
         locked = sheet.cell(person.row, "Grade can be changed").lower() == "no"
         return "the grade is locked in Moodle" if locked else ""
 
-    history, place = History(state, "moodle"), sheet.column("Grade") or 0
-    sent, left_out = choose(results, register, out_of, objection, place, history)
+    history = History(state, roster, sheet.column("Grade") or 0)
+    sent, left_out = choose(results, register, out_of, objection, history)
     # Moodle would pass over these rows without a word.
     beyond = "the mark is outside Moodle's range, so enter it by hand"
     left_out += [LeftOut(one.student, beyond) for one in sent if not 0 <= one.mark <= out_of]

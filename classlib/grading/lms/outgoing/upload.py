@@ -8,10 +8,9 @@ from classlib.grading.lms.incoming.register import Register
 from classlib.grading.lms.incoming.roster import Person
 from classlib.grading.lms.outgoing.history import History
 from classlib.grading.results import ClassResults, Status, StudentResult
-from classlib.grading.sheets import read_number
 
 _CHANGED_THERE = (
-    "their mark has been changed in the LMS since an earlier export, so it is kept. "
+    "their mark in the LMS is not the one last exported, so it is kept. "
     "To replace it, clear it there and export again with a fresh --roster"
 )
 
@@ -21,7 +20,6 @@ class Sent:
     student: StudentResult
     person: Person
     mark: float
-    replaces: float | None
 
 
 @dataclass(frozen=True)
@@ -47,13 +45,9 @@ def choose(
     register: Register,
     out_of: float,
     objection: Callable[[Person], str],
-    place: int,
     history: History,
 ) -> tuple[list[Sent], list[LeftOut]]:
-    """Only final scores go out, scaled to `out_of`, and only to a row that is surely theirs.
-
-    `place` is the roster's column with the marks that the LMS has now.
-    """
+    """Only final scores go out, scaled to `out_of`, and only to a row that is surely theirs."""
     sent, left_out = [], []
     for student in results.students:
         person = register.people.get(student.id)
@@ -66,11 +60,10 @@ def choose(
             left_out.append(LeftOut(student, reason))
         else:
             mark = scaled(student.score, results.max_score, out_of)
-            present = read_number(person.row.cells[place])
-            if history.is_someone_elses(person.id, present, mark):
+            if history.is_someone_elses(person, mark):
                 left_out.append(LeftOut(student, _CHANGED_THERE))
             else:
-                sent.append(Sent(student, person, mark, present))
+                sent.append(Sent(student, person, mark))
     return sent, left_out
 
 
