@@ -76,7 +76,8 @@ WRITTEN = {
     "only the other one": (lambda nb: nb.write(advice=f"Q14. {SENTENCE}"), 0),
     "in a string": (lambda nb: nb.add(code(f"'''\n{SENTENCE}\n'''"), below="sign_flip"), None),
     "near the top": (lambda nb: nb.add(prose(SENTENCE), below="loss"), None),
-    "in a comment": (lambda nb: nb.append_to("loss_answer", f"# {SENTENCE}"), None),
+    "in a comment": (lambda nb: nb.append_to("loss_answer", f"# Q10: {SENTENCE}"), None),
+    "a comment on the code": (lambda nb: nb.append_to("loss_answer", f"# {SENTENCE}"), 0),
     "with the other one": (lambda nb: nb.write(advice="Q10. They overlap.\n\nQ14. No."), None),
 }
 

@@ -40,10 +40,13 @@ def may_be_elsewhere(pieces: list[Piece], slot: Slot, damaged: bool) -> bool:
 
 
 def has_stray_prose(cells: Sequence[Cell], template: Template, answers: dict[Slot, str]) -> bool:
-    """Whether the student wrote a sentence outside the written answers, or two answers in one."""
+    """Whether the student wrote a sentence that is in no answer, or two answers in one cell."""
     written = [text for slot, text in answers.items() if not slot.is_code]
     known = {line.strip() for slot in template.slots for line in slot.lines}
     known |= {line.strip() for text in written for line in code.lines(text)}
+    # A comment in a code answer is about that code, unless it starts with a question's number.
+    answered = (line.strip() for text in answers.values() for line in code.lines(text))
+    known |= {line for line in answered if not _QUESTION_NUMBER.match(line)}
     lines = (line for cell in cells for line in code.lines(cell.text) if line.strip() not in known)
     numbered = (set(_QUESTION_NUMBER.findall(text)) for text in written)
     return any(map(_SIX_WORDS.search, lines)) or any(len(numbers) > 1 for numbers in numbered)
