@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognised arguments: {' '.join(others)}")
     # jsonschema takes seconds to load this optional parser of IRIs, and no notebook has any.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)  # by default, a fifth of the time to import goes on collections
+    gc.set_threshold(50_000)  # imports make many objects that last, and little to collect
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # names come in every script
     try:

@@ -1,5 +1,6 @@
 """What the runner is asked to do, and what it saw."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
@@ -40,6 +41,12 @@ class Failure:
     """In the cell that was running; 0 if not known."""
     own_line: str = ""
     """The last line of the student's code that it passed through."""
+
+    @property
+    def undefined(self) -> str:
+        """The name that a `NameError` is about; otherwise nothing."""
+        found = self.name == "NameError" and re.match(r"name '(\w+)'", self.message)
+        return found[1] if found else ""
 
 
 @dataclass(frozen=True)

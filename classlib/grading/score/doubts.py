@@ -74,9 +74,8 @@ def _is_debris(reading: Reading, piece: Piece, cell: Ran) -> bool:
 
 
 def _needed_from_below(reading: Reading, position: int, cell: Ran) -> str:
-    if not cell.failure or cell.failure.name != "NameError":
+    if not (cell.failure and (name := cell.failure.undefined)):
         return ""
-    name = "".join(re.findall(r"^name '(\w+)'", cell.failure.message))
     piece, *below = (other.text for other in reading.pieces[position:] if other.is_code)
     matters = code.binds(piece) or code.changes(piece)
     return name if matters and any(name in code.binds(text) for text in below) else ""

@@ -1,7 +1,5 @@
 """Errors that cost a question here, but may never have shown where the student worked."""
 
-import re
-
 from classlib.grading import code
 from classlib.grading.repair.readings import Reading
 from classlib.grading.run.steps import Failure, Ran
@@ -13,7 +11,7 @@ _ABSENT_HERE = ("ModuleNotFoundError", "ImportError", "FileNotFoundError")
 def excuse(reading: Reading, ran: list[Ran], test: Slot) -> str:
     """The first such cause of `test`'s lost points, or nothing."""
     failures = _failures(reading, ran, test)
-    undefined = {name for failure in failures for name in _undefined(failure)}
+    undefined = {failure.undefined for failure in failures if failure.undefined}
     for piece, cell in zip(reading.pieces, ran, strict=True):
         if cell.failure and (cell.failure in failures or undefined & code.binds(piece.work)):
             line, error = cell.failure.own_line, cell.failure.name
@@ -41,7 +39,3 @@ def _failures(reading: Reading, ran: list[Ran], test: Slot) -> list[Failure]:
         if isinstance(seen, dict) and "error" in seen:
             failures.append(Failure(str(seen["error"]), str(seen.get("message"))))
     return failures
-
-
-def _undefined(failure: Failure) -> list[str]:
-    return re.findall(r"^name '(\w+)'", failure.message) if failure.name == "NameError" else []
