@@ -17,7 +17,7 @@ demo: env  # a simulated class, graded under demo/
 	$(BIN)/python -m classlib.demo
 
 slides: .venv/.dev  # walk the published decks, and name each slide that overflows
-	$(BIN)/pytest tests/authoring/site/test_decks.py -k every_slide
+	$(BIN)/pytest tests/site/test_decks.py -k every_slide
 
 test: .venv/.dev
 	$(BIN)/ruff check .

@@ -12,6 +12,6 @@ c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE\npass"}
 # By itself, nbgrader's feedback (Formgrader's button too) shows the hidden tests and their output.
 c.GenerateFeedback.preprocessors = [
     "nbgrader.preprocessors.GetGrades",
-    "classlib.grading.feedback.stock.HideTests",
+    "classlib.reports.nbgrader_plugin.HideTests",
     "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
 ]

@@ -12,13 +12,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import ROOT, Row, best_of, duration
+from classlib.assignment.course import Course
 from classlib.demo.classroom import DOWNLOAD, GRADEBOOK, mark_written, set_up, wrong_marks
+from classlib.execution.sandbox import can_confine
 from classlib.grading.batch import grade_class
-from classlib.grading.course import Course
 from classlib.grading.current import load_results
-from classlib.grading.lms.incoming.intake import take_in
-from classlib.grading.report import write_report
-from classlib.grading.run.confine import can_confine
+from classlib.lms.intake.intake import take_in
+from classlib.reports.class_report import write_report
 
 # The large class does an exercise, to keep the run short.
 CLASSES = (("hw1", 100), ("ex03", 1000))

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import nbformat
 
-from classlib.authoring import proofs, stamps
+from classlib.authoring import stamps, validate_keys
 from classlib.authoring.markup import markup_faults
+from classlib.authoring.run_variants import VariantRuns, run_variants
 from classlib.authoring.saving import editing
-from classlib.authoring.trials import Trials, run_trials
 from classlib.checks import source
 from classlib.checks.judge import judge
 from classlib.checks.key import Key, KnownMistake, PublicKeys, encode
@@ -39,10 +39,10 @@ def _write_keys(cells: list[nbformat.NotebookNode], folder: Path) -> None:
     names = [question.name for question in questions]
     twice = {name for name in names if names.count(name) > 1}
     refuse(_REFUSED, (f"two questions are called {name}." for name in twice))
-    trials = run_trials(cells, questions, folder)
-    refuse(_REFUSED, proofs.solution_faults(questions, trials.solved))
-    keys = {question.name: _make_key(question, trials) for question in questions}
-    refuse(_REFUSED, proofs.key_faults(questions, keys, trials))
+    runs = run_variants(cells, questions, folder)
+    refuse(_REFUSED, validate_keys.solution_faults(questions, runs.solved))
+    keys = {question.name: _make_key(question, runs) for question in questions}
+    refuse(_REFUSED, validate_keys.key_faults(questions, keys, runs))
 
     public = PublicKeys(questions[0].probes.setup, {n: public_key(key) for n, key in keys.items()})
     load = f'{_IMPORT}\n\ncheck = Checks("{encode(public)}")  # fmt: skip'
@@ -53,14 +53,14 @@ def _write_keys(cells: list[nbformat.NotebookNode], folder: Path) -> None:
         cell.source = _with_hidden_key(cell.source, f"{_BEGIN}\n{mark}  # fmt: skip\n{_END}")
 
 
-def _make_key(question: Question, trials: Trials) -> Key:
+def _make_key(question: Question, runs: VariantRuns) -> Key:
     name = question.name
     mistakes = [
-        KnownMistake(m.name, m.hint, m.see, m.part, trials.variants[name, m].observed[name])
+        KnownMistake(m.name, m.hint, m.see, m.part, runs.variants[name, m].observed[name])
         for m in question.mistakes
     ]
     return Key(
-        expected=trials.solved.observed[name],
+        expected=runs.solved.observed[name],
         mistakes=[_without_lines(mistake) for mistake in mistakes],
         tolerance=question.tolerance,
         half_credit_rtol=question.half_credit_rtol,

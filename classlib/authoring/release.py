@@ -5,12 +5,12 @@ from pathlib import Path
 
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
+from classlib.assignment.course import Course
+from classlib.assignment.stages import stages
 from classlib.authoring import stamps
-from classlib.authoring.giveaways import giveaways
 from classlib.authoring.saving import editing
+from classlib.authoring.unreferenced_files import unreferenced_files
 from classlib.errors import CourseError, refuse
-from classlib.grading.course import Course
-from classlib.grading.source.stages import stages
 
 
 def release(root: Path, name: str) -> None:
@@ -25,7 +25,7 @@ def release(root: Path, name: str) -> None:
         f"Students would get these files of solutions/{name}, which their notebook never names. "
         "Move each away, or name it in the notebook if it is for them. Inputs that must stay "
         "unseen go in the test cell itself.",
-        (file.as_posix() for file in giveaways(course, name)),
+        (file.as_posix() for file in unreferenced_files(course, name)),
     )
     course.directory.assignment_id = name
     course.config.SaveCells.enabled = False

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 
 from classlib.errors import CourseError
-from classlib.grading.files import write_whole
+from classlib.files import write_whole
 
 
 @contextmanager

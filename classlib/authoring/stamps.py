@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from classlib.errors import CourseError
-from classlib.grading.files import PACKAGE, regular_files
+from classlib.files import PACKAGE, regular_files
 
 Notebook = dict[str, Any]
 

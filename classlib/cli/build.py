@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from classlib.authoring.build import stale_jobs
-    from classlib.authoring.loose_ends import loose_ends
+    from classlib.authoring.lint import lint
 
     root = Path.cwd().resolve()
     jobs = stale_jobs(root, args.only)
@@ -26,6 +26,6 @@ def run(args: Namespace) -> None:
             job.run()
     else:
         refuse("These are stale. Run `classlib build`.", (job.what for job in jobs))
-    for remark in loose_ends(root):
+    for remark in lint(root):
         print(f"classlib: {remark}", file=sys.stderr)
     print("Everything is up to date." if not args.only else "Up to date.")

@@ -23,10 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from classlib.assignment.course import Course
     from classlib.errors import CourseError
-    from classlib.grading.course import Course
-    from classlib.grading.lms.gradescope.bundle import write_autograder
-    from classlib.grading.lms.outgoing.export import export
+    from classlib.lms.export import export
+    from classlib.lms.gradescope.bundle import write_autograder
 
     if (args.column and args.to != "canvas") or (args.roster and args.to == "gradescope"):
         unused = "--column" if args.column else "--roster"

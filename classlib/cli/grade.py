@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from classlib.assignment.course import Course
+    from classlib.execution.launch import Server
     from classlib.grading.batch import Progress
-    from classlib.grading.course import Course
-    from classlib.grading.run.launch import Server
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,21 +50,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from classlib.grading.course import Course
-    from classlib.grading.headstart import head_start
+    from classlib.assignment.course import Course
+    from classlib.grading.preload import preload
 
     sys.setswitchinterval(0.0005)  # or each cell's reply waits 5 ms while a page is rendered
     course = Course.load()
-    with closing(head_start(course, args.name)) as server:
+    with closing(preload(course, args.name)) as server:
         _grade(course, args, server)
 
 
 def _grade(course: Course, args: argparse.Namespace, server: Server) -> None:
     from classlib.grading.batch import grade_class
-    from classlib.grading.lms.incoming.intake import take_in
     from classlib.grading.locking import locked
-    from classlib.grading.report import write_report
     from classlib.grading.summary import summary
+    from classlib.lms.intake.intake import take_in
+    from classlib.reports.class_report import write_report
 
     with locked(course, args.name):
         intake = take_in(course, args.name, args.download, args.roster, student=args.student)

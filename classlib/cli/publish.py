@@ -16,10 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from classlib.authoring.site.vega import bundling
+    from classlib.site.vega import bundling
 
     bundling()  # before the slow imports, so that it runs beside them
-    from classlib.authoring.site.publishing import publish
+    from classlib.site.publishing import publish
 
     published = publish(Path(), args.to)
     for warning in published.warnings:

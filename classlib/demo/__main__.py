@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from classlib import cli
+from classlib.assignment.course import Course
 from classlib.demo.classroom import (
     DOWNLOAD,
     GRADEBOOK,
@@ -16,9 +17,8 @@ from classlib.demo.classroom import (
     wrong_marks,
 )
 from classlib.errors import CourseError
-from classlib.grading.course import Course
+from classlib.execution.sandbox import can_confine
 from classlib.grading.current import load_results
-from classlib.grading.run.confine import can_confine
 
 ASSIGNMENT, SIZE = "hw1", 60
 MARKER = "SIMULATED.txt"

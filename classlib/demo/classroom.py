@@ -9,9 +9,9 @@ from pathlib import Path
 
 import nbformat
 
+from classlib.assignment.course import CONFIG_FILE, Course
 from classlib.demo.mishaps import MISHAPS, NONE, Mishap
 from classlib.demo.students import Simulated, copied, simulate
-from classlib.grading.course import CONFIG_FILE, Course
 from classlib.grading.results import ClassResults, Status
 
 DOWNLOAD, GRADEBOOK = "submissions.zip", "gradebook.csv"

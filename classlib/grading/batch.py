@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from classlib.assignment.course import Course
 from classlib.errors import CourseError
+from classlib.execution.launch import Server
+from classlib.execution.runner import Runner
+from classlib.files import remove_tree
 from classlib.grading import selftest
-from classlib.grading.course import Course
-from classlib.grading.feedback import Feedback
-from classlib.grading.files import remove_tree
 from classlib.grading.locking import locked
 from classlib.grading.record.books import Books
 from classlib.grading.record.cells import Removed
-from classlib.grading.record.outcome import Marked
+from classlib.grading.record.outcome import SubmissionResult
 from classlib.grading.results import ClassResults
-from classlib.grading.run.launch import Server
-from classlib.grading.run.runner import Runner
 from classlib.grading.schedule import in_parallel
 from classlib.grading.submission import mark_submission
+from classlib.reports.feedback import Feedback
 
 Progress = Callable[[int, int], None]
 """Told how many submissions are done, and how many there are to run."""
@@ -102,10 +102,10 @@ class _Job:
                 runner.cancel()
                 pool.shutdown(cancel_futures=True)
 
-    def _marker(self, runner: Runner) -> Callable[[str, bool], Marked]:
+    def _marker(self, runner: Runner) -> Callable[[str, bool], SubmissionResult]:
         books = self.books
 
-        def mark(student: str, alone: bool) -> Marked:
+        def mark(student: str, alone: bool) -> SubmissionResult:
             folder, pick = (
                 books.course.submitted(books.name, student),
                 books.override(student).files,
@@ -114,7 +114,7 @@ class _Job:
 
         return mark
 
-    def _record(self, finished: Iterable[tuple[str, Marked]]) -> None:
+    def _record(self, finished: Iterable[tuple[str, SubmissionResult]]) -> None:
         for batch in self._batches(finished):
             before = {student: self.books.record(student) for student in batch}
             self.books.enter(batch, self.confined)
@@ -125,7 +125,9 @@ class _Job:
                 if marked.files:
                     remove_tree(marked.files)
 
-    def _batches(self, finished: Iterable[tuple[str, Marked]]) -> Iterator[dict[str, Marked]]:
+    def _batches(
+        self, finished: Iterable[tuple[str, SubmissionResult]]
+    ) -> Iterator[dict[str, SubmissionResult]]:
         batch, started = {}, time.monotonic()
         for count, (student, marked) in enumerate(finished, 1):
             batch[student] = marked

@@ -1,7 +1,7 @@
 """The results as they stand, without running anything."""
 
+from classlib.assignment.course import Course
 from classlib.errors import CourseError
-from classlib.grading.course import Course
 from classlib.grading.locking import locked
 from classlib.grading.record.books import Books
 from classlib.grading.results import ClassResults

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from classlib.assignment.course import Course
 from classlib.errors import CourseError
-from classlib.grading.course import Course
 
 
 @contextmanager

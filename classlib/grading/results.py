@@ -5,17 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
-FIRST_COLUMNS = (
-    "student_id",
-    "name",
-    "status",
-    "auto_score",
-    "manual_score",
-    "late_penalty",
-    "score",
-    "max_score",
-    "notes",
-)
+from classlib.assignment.model import GradedQuestion
 
 
 class Status(StrEnum):
@@ -23,20 +13,6 @@ class Status(StrEnum):
     NEEDS_MARKING = "needs_marking"
     NEEDS_ATTENTION = "needs_attention"
     MISSING = "missing"
-
-
-@dataclass(frozen=True)
-class Question:
-    """A cell that carries points."""
-
-    name: str
-    """Its column in grades.csv: the grade id, or ``notebook/grade id`` where that is not unique."""
-    notebook: str
-    grade_id: str
-    max_points: float
-    manual: bool
-    starter: str
-    """Its answer cells as students were given them."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +70,7 @@ class StudentResult:
 @dataclass(frozen=True)
 class ClassResults:
     assignment: str
-    questions: tuple[Question, ...]
+    questions: tuple[GradedQuestion, ...]
     students: tuple[StudentResult, ...]
 
     @property

@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import TypeVar
 
-from classlib.grading.run.runner import RunAlone
+from classlib.execution.runner import RunAlone
 
 Result = TypeVar("Result")
 

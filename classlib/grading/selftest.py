@@ -3,19 +3,19 @@
 import tempfile
 from pathlib import Path
 
+from classlib.assignment import code
+from classlib.assignment.course import Course
+from classlib.assignment.model import Assignment, Role, SourceNotebook
 from classlib.errors import CourseError
-from classlib.grading import code
-from classlib.grading.course import Course
-from classlib.grading.files import place_files
-from classlib.grading.repair.pieces import Piece
-from classlib.grading.repair.readings import Reading
-from classlib.grading.run.confine import require_confinement
-from classlib.grading.run.launch import Server
-from classlib.grading.run.runner import Runner, Unrunnable
-from classlib.grading.run.steps import Ran
+from classlib.execution.launch import Server
+from classlib.execution.runner import Runner, Unrunnable
+from classlib.execution.sandbox import require_confinement
+from classlib.execution.steps import CellResult
+from classlib.files import place_files
+from classlib.grading.repair.pieces import SubmittedCell
+from classlib.grading.repair.readings import RepairedNotebook
 from classlib.grading.score.marks import score
 from classlib.grading.score.script import script
-from classlib.grading.source.model import Assignment, Role, Template
 
 
 def start_runner(
@@ -73,16 +73,18 @@ def self_test(assignment: Assignment, runner: Runner, alone: bool = True) -> Non
             raise _failure(assignment, template, ", ".join(s.label for s in failed), cause)
 
 
-def _solved(template: Template) -> Reading:
+def _solved(template: SourceNotebook) -> RepairedNotebook:
     pieces = [
-        Piece(slot.solution, slot.kind, slot) if slot.role is Role.ANSWER else Piece.given(slot)
+        SubmittedCell(slot.solution, slot.kind, slot)
+        if slot.role is Role.ANSWER
+        else SubmittedCell.given(slot)
         for slot in template.slots
     ]
     answers = {slot: slot.solution for slot in template.slots if slot.role is Role.ANSWER}
-    return Reading(template, pieces, frozenset(pieces), answers, [])
+    return RepairedNotebook(template, pieces, frozenset(pieces), answers, [])
 
 
-def _first_error(ran: list[Ran]) -> str:
+def _first_error(ran: list[CellResult]) -> str:
     for number, cell in enumerate(ran, 1):
         if cell.stop:
             return f"Cell {number} {cell.stop}"
@@ -91,7 +93,9 @@ def _first_error(ran: list[Ran]) -> str:
     return ""
 
 
-def _failure(assignment: Assignment, template: Template, tests: str, cause: str) -> CourseError:
+def _failure(
+    assignment: Assignment, template: SourceNotebook, tests: str, cause: str
+) -> CourseError:
     has_keys = any(slot.check for slot in template.slots)
     rebuild = f"If it or its data have changed, run `classlib build {assignment.name}`. " * has_keys
     return CourseError(

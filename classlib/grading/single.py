@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from classlib.grading.course import Course
+from classlib.assignment.course import Course
+from classlib.assignment.load import load_assignment
 from classlib.grading.record.gradebook import Entry
 from classlib.grading.record.standing import needing_attention, standing
 from classlib.grading.results import Status, StudentResult
 from classlib.grading.selftest import self_test, start_runner
-from classlib.grading.source.load import load_assignment
 from classlib.grading.submission import mark_submission
 
 

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from classlib.assignment.model import Assignment, Role, SourceCell
 from classlib.errors import CourseError
+from classlib.execution.runner import RunAlone, Runner, Unrunnable
+from classlib.execution.steps import CellResult
+from classlib.files import copy_files, digest, place_files, remove_tree
 from classlib.grading.collect import Unmarkable
 from classlib.grading.collect.finding import Found, find_notebooks
-from classlib.grading.files import copy_files, digest, place_files, remove_tree
 from classlib.grading.record.autograded import as_notebook
-from classlib.grading.record.outcome import Marked, Outcome
-from classlib.grading.repair.readings import Reading, Readings
-from classlib.grading.run.runner import RunAlone, Runner, Unrunnable
-from classlib.grading.run.steps import Ran
+from classlib.grading.record.outcome import Outcome, SubmissionResult
+from classlib.grading.repair.readings import Readings, RepairedNotebook
 from classlib.grading.score.doubts import suspicion
 from classlib.grading.score.excuses import excuse
 from classlib.grading.score.marks import Score, is_untouched, score
+from classlib.grading.score.redact import made_public
 from classlib.grading.score.script import script
-from classlib.grading.score.secrecy import made_public
-from classlib.grading.source.model import Assignment, Role, Slot
 
 _BY_HAND = "Read it, and set a score in overrides.csv."
 # These stop the batch. Any other error is about one submission, and must not hold up the rest.
@@ -42,7 +42,7 @@ def mark_submission(
     runner: Runner,
     pick: Sequence[str] = (),
     alone: bool = True,
-) -> Marked:
+) -> SubmissionResult:
     """Raises `RunAlone` if it is not `alone` and something ran out of time."""
     unzipped, work = runner.folder(), runner.folder()
     try:
@@ -60,7 +60,7 @@ def mark_submission(
     finally:
         remove_tree(unzipped)
     remove_tree(work)
-    return Marked(Outcome(problem=cause))
+    return SubmissionResult(Outcome(problem=cause))
 
 
 def _lay_out(found: Found, assignment: Assignment, work: Path) -> None:
@@ -80,9 +80,9 @@ class _Marker:
     work: Path
     alone: bool
 
-    def mark(self, found: Found) -> Marked:
-        scores: dict[Slot, Score] = {}
-        versions: dict[Slot, str] = {}
+    def mark(self, found: Found) -> SubmissionResult:
+        scores: dict[SourceCell, Score] = {}
+        versions: dict[SourceCell, str] = {}
         notebooks, repairs, blank = {}, list(found.notes), []
         for template, candidate in found.chosen.items():
             readings = Readings(candidate.notebook.cells, template)
@@ -106,9 +106,11 @@ class _Marker:
             blank=blank,
             files={t.name: candidate.name.as_posix() for t, candidate in found.chosen.items()},
         )
-        return Marked(outcome, notebooks, self.work)
+        return SubmissionResult(outcome, notebooks, self.work)
 
-    def _mark_notebook(self, readings: Readings) -> tuple[list[Ran], dict[Slot, Score]]:
+    def _mark_notebook(
+        self, readings: Readings
+    ) -> tuple[list[CellResult], dict[SourceCell, Score]]:
         """Any further run starts from the files as they were before the first."""
         reading, before = readings.natural, self.runner.folder()
         try:
@@ -122,8 +124,12 @@ class _Marker:
             remove_tree(before)
 
     def _doubts(
-        self, readings: Readings, ran: list[Ran], scores: dict[Slot, Score], folder: Path
-    ) -> dict[Slot, Score]:
+        self,
+        readings: Readings,
+        ran: list[CellResult],
+        scores: dict[SourceCell, Score],
+        folder: Path,
+    ) -> dict[SourceCell, Score]:
         """The questions that lost points which the student may have earned."""
         lost = {
             slot: found.points
@@ -134,7 +140,7 @@ class _Marker:
             return {}
         if reason := suspicion(readings.natural, ran):
             return {slot: replace(scores[slot], points=None, doubt=reason) for slot in lost}
-        doubted: dict[Slot, Score] = {}
+        doubted: dict[SourceCell, Score] = {}
         for difference, other in readings.others():
             again = self.runner.run(script(other), folder, alone=self.alone)
             theirs = score(other, again, self.assignment.ignored_stderr)
@@ -151,14 +157,14 @@ class _Marker:
 _ABSENT = Score(0, "not attempted", "This notebook was not handed in.")
 
 
-def _version(reading: Reading, slot: Slot) -> str:
+def _version(reading: RepairedNotebook, slot: SourceCell) -> str:
     """Changes when a person's mark for the cell may no longer hold. A task covers all work."""
     answers = reading.template.answers_for(slot)
     everything = [p.text for p in reading.pieces if not (p.is_staffs or p.is_as_given)]
     return digest([reading.answers[a].strip() for a in answers] if answers else everything)
 
 
-def _stops(reading: Reading, ran: list[Ran]) -> list[str]:
+def _stops(reading: RepairedNotebook, ran: list[CellResult]) -> list[str]:
     return [
         f"{f'The cell {piece.slot.label}' if piece.slot else 'An added cell'} {cell.stop}, "
         "and grading went on without it."

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from classlib.assignment.course import Course
 from classlib.grading.batch import Graded, Move
-from classlib.grading.course import Course
 from classlib.grading.results import Status
 
 _MOST_LISTED = 15

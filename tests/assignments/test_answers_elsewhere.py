@@ -4,9 +4,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
-from classlib.grading.course import Course
+from classlib.assignment.course import Course
+from classlib.assignment.load import load_assignment
 from classlib.grading.selftest import start_runner
-from classlib.grading.source.load import load_assignment
 from classlib.grading.submission import mark_submission
 from tests.assignments.copies import NAMES, ROOT, questions, solutions, student_copy
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from classlib.authoring.proofs import key_faults
-from classlib.authoring.trials import run_trials
+from classlib.authoring.run_variants import run_variants
+from classlib.authoring.validate_keys import key_faults
 from tests.assignments.copies import NAMES, ROOT, questions, source
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_committed_keys_hold(name):
     asked = questions(name)
-    trials = run_trials(source(name).cells, asked, ROOT / "solutions" / name)
-    assert trials.solved.errors == {}
-    assert list(key_faults(asked, {q.name: q.key for q in asked}, trials)) == []
+    runs = run_variants(source(name).cells, asked, ROOT / "solutions" / name)
+    assert runs.solved.errors == {}
+    assert list(key_faults(asked, {q.name: q.key for q in asked}, runs)) == []

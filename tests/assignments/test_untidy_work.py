@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from classlib.grading.course import Course
+from classlib.assignment.course import Course
+from classlib.assignment.load import load_assignment
 from classlib.grading.selftest import start_runner
-from classlib.grading.source.load import load_assignment
 from classlib.grading.submission import mark_submission
 from tests.assignments.copies import ROOT, solutions, student_copy
 from tests.grading.courses import Notebook, code, prose

@@ -12,9 +12,9 @@ from pathlib import Path
 import nbformat
 from nbgrader.converters import GenerateAssignment
 
+from classlib.assignment.course import Course
 from classlib.checks.source import read_questions
 from classlib.grading.batch import grade_class
-from classlib.grading.course import Course
 
 
 def cell(kind, source, grade_id=None, **flags):

@@ -14,12 +14,12 @@ import psutil
 import pytest
 
 from classlib.errors import CourseError
-from classlib.grading.run import confine
-from classlib.grading.run.confine.readable import readable
-from classlib.grading.run.limits import MB, Limits
-from classlib.grading.run.runner import Runner
-from classlib.grading.run.settings import Site
-from classlib.grading.run.steps import Step, Stop
+from classlib.execution import sandbox
+from classlib.execution.limits import MB, Limits
+from classlib.execution.runner import Runner
+from classlib.execution.sandbox.readable import readable
+from classlib.execution.settings import Site
+from classlib.execution.steps import Step, Stop
 from tests.grading.courses import Classroom
 
 LIMITS = Limits(seconds=60, memory=200 * MB, processes=12, disk=20 * MB)
@@ -28,8 +28,8 @@ CONFINED = ["namespaces", "no namespaces", "oldest Landlock"]
 # How the server starts on a host that offers less than this one.
 _LESSER_HOST = """
 import sys
-from classlib.grading.run.confine import landlock, namespaces
-from classlib.grading.run.inside.server import main
+from classlib.execution.sandbox import landlock, namespaces
+from classlib.execution.worker.server import main
 namespaces.available = lambda scratch: False
 landlock.version = (lambda version=min(landlock.version(), {}): version)
 main(sys.argv[1])
@@ -207,7 +207,7 @@ def test_a_student_cannot_reach_the_course(tmp_path, monkeypatch):
 
 
 def test_where_files_cannot_be_confined_it_refuses(tmp_path, monkeypatch):
-    monkeypatch.setattr(confine, "can_confine", lambda: False)
+    monkeypatch.setattr(sandbox, "can_confine", lambda: False)
     room = Classroom.with_problem_set(tmp_path)
     room.submit("a", room.solved())
     with pytest.raises(CourseError, match="--unconfined"):

@@ -10,7 +10,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 
-from classlib.grading.feedback import Feedback
+from classlib.reports.feedback import Feedback
 from tests.grading.courses import WRONG, Classroom, code
 
 SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"

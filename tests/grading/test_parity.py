@@ -8,8 +8,8 @@ import nbgrader
 import pytest
 from nbgrader.converters import Autograde, GenerateAssignment
 
+from classlib.assignment.course import Course
 from classlib.grading.batch import grade_class
-from classlib.grading.course import Course
 from tests.grading.courses import Classroom, dump
 
 ROOT = Path(__file__).resolve().parents[2]

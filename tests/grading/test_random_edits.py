@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classlib.grading.files import remove_tree
+from classlib.assignment.load import load_assignment
+from classlib.files import remove_tree
 from classlib.grading.selftest import start_runner
-from classlib.grading.source.load import load_assignment
 from classlib.grading.submission import mark_submission
 from tests.grading.courses import RIGHT, WRONG, Classroom, Notebook
 

@@ -5,10 +5,10 @@ import threading
 
 import pytest
 
-from classlib.grading.run import launch
-from classlib.grading.run.limits import Limits
-from classlib.grading.run.runner import RunAlone, Runner
-from classlib.grading.run.steps import Step, Stop
+from classlib.execution import launch
+from classlib.execution.limits import Limits
+from classlib.execution.runner import RunAlone, Runner
+from classlib.execution.steps import Step, Stop
 
 LIMITS = Limits(seconds=60)
 

@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from classlib.assignment.model import FIRST_COLUMNS
 from classlib.cli import main
 from classlib.errors import CourseError
 from classlib.grading import batch, submission
 from classlib.grading.current import load_results
 from classlib.grading.locking import locked as lock
-from classlib.grading.results import FIRST_COLUMNS
 from classlib.grading.single import grade_folder
 from tests.grading.courses import PS, WRONG, Classroom, answer, autotest, cell, dump, locked
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from classlib.grading.run.runner import Runner
+from classlib.execution.runner import Runner
 from tests.grading.courses import WRONG, Classroom, answer, autotest, code, locked, solution
 
 ALWAYS_EQUAL = """

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from classlib.assignment.model import Assignment, SourceNotebook
 from classlib.errors import CourseError
-from classlib.grading.archive import unpack
+from classlib.files import regular_files
+from classlib.files.archive import unpack
 from classlib.grading.collect import Unmarkable
 from classlib.grading.collect.fit import better_home, fits, likeness
 from classlib.grading.collect.reading import Notebook, Unreadable, read_notebook
-from classlib.grading.files import regular_files
-from classlib.grading.source.model import Assignment, Template
 
 MOST_FILES = 2000
 MOST_NOTEBOOKS = 30
@@ -33,7 +33,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Found:
-    chosen: dict[Template, Candidate]
+    chosen: dict[SourceNotebook, Candidate]
     data: dict[Path, Path]
     """The student's other files, by their place beside the notebooks."""
     notes: list[str]
@@ -54,7 +54,7 @@ def find_notebooks(
     files |= _unzipped(files, assignment, scratch, faults)
     candidates = _read_candidates(files, assignment, faults)
     picked = _picked(candidates, pick, assignment)
-    chosen: dict[Template, Candidate] = {}
+    chosen: dict[SourceNotebook, Candidate] = {}
     homes = {candidate.name: _home(candidate, assignment) for candidate in candidates}
     for template in assignment.templates:
         rivals = [candidate for candidate in candidates if homes[candidate.name] is template]
@@ -126,25 +126,25 @@ def _may_be_one(path: Path) -> bool:
     return ".ipynb" in path.name.lower() or (head.startswith(b"{") and b'"cells"' in head)
 
 
-def _has_name(candidate: Candidate, template: Template) -> bool:
+def _has_name(candidate: Candidate, template: SourceNotebook) -> bool:
     return candidate.name == Path(f"{template.name}.ipynb")
 
 
-def _likeliest(candidate: Candidate, templates: list[Template]) -> Template | None:
-    def rank(template: Template) -> tuple[bool, float]:
+def _likeliest(candidate: Candidate, templates: list[SourceNotebook]) -> SourceNotebook | None:
+    def rank(template: SourceNotebook) -> tuple[bool, float]:
         return candidate.name.stem == template.name, likeness(candidate.notebook, template.slots)
 
     return max(templates, key=rank, default=None)
 
 
-def _home(candidate: Candidate, assignment: Assignment) -> Template | None:
+def _home(candidate: Candidate, assignment: Assignment) -> SourceNotebook | None:
     fitting = [t for t in assignment.templates if fits(candidate.notebook, t, assignment)]
     return _likeliest(candidate, fitting)
 
 
 def _picked(
     candidates: list[Candidate], pick: Sequence[str], assignment: Assignment
-) -> dict[Template, Candidate]:
+) -> dict[SourceNotebook, Candidate]:
     picked = {}
     for name in pick:
         exact = [c for c in candidates if c.name == Path(name)]
@@ -157,7 +157,7 @@ def _picked(
     return picked
 
 
-def _only_one(rivals: list[Candidate], template: Template) -> Candidate | None:
+def _only_one(rivals: list[Candidate], template: SourceNotebook) -> Candidate | None:
     if len({tuple((c.kind, c.text) for c in rival.notebook.cells) for rival in rivals}) > 1:
         raise Unmarkable(
             f"{' and '.join(str(rival.name) for rival in rivals)} differ, and each fits "
@@ -181,7 +181,7 @@ def _stand_ins(files: dict[Path, Path], assignment: Assignment) -> list[Path]:
     ]
 
 
-def _data(files: dict[Path, Path], chosen: dict[Template, Candidate]) -> dict[Path, Path]:
+def _data(files: dict[Path, Path], chosen: dict[SourceNotebook, Candidate]) -> dict[Path, Path]:
     """What was at the top, and over it what was beside each notebook."""
     folders = dict.fromkeys([Path(), *(candidate.name.parent for candidate in chosen.values())])
     in_a_zip = {name for name in files if files.keys() & name.parents}
@@ -195,7 +195,7 @@ def _data(files: dict[Path, Path], chosen: dict[Template, Candidate]) -> dict[Pa
     }
 
 
-def _notes(chosen: dict[Template, Candidate], assignment: Assignment) -> list[str]:
+def _notes(chosen: dict[SourceNotebook, Candidate], assignment: Assignment) -> list[str]:
     notes = []
     for template in assignment.templates:
         if (candidate := chosen.get(template)) is None:

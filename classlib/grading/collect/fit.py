@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from classlib.grading import code
+from classlib.assignment import code
+from classlib.assignment.model import Assignment, Role, SourceCell, SourceNotebook
 from classlib.grading.collect.reading import Notebook
-from classlib.grading.source.model import Assignment, Role, Slot, Template
 
 
-def likeness(notebook: Notebook, slots: Sequence[Slot]) -> float:
+def likeness(notebook: Notebook, slots: Sequence[SourceCell]) -> float:
     """The share of those cells' lines that the notebook has."""
     given = _given_lines(slots)
     return len(given & _lines(notebook)) / len(given) if given else 1
 
 
-def fits(notebook: Notebook, template: Template, assignment: Assignment) -> bool:
+def fits(notebook: Notebook, template: SourceNotebook, assignment: Assignment) -> bool:
     if better_home(notebook, template, assignment):
         return False
     # Assignments share their opening cells, so the evidence starts at the first question.
@@ -35,7 +35,7 @@ def fits(notebook: Notebook, template: Template, assignment: Assignment) -> bool
     return has_ids + has_names + has_prompts >= 2
 
 
-def better_home(notebook: Notebook, template: Template, assignment: Assignment) -> str:
+def better_home(notebook: Notebook, template: SourceNotebook, assignment: Assignment) -> str:
     """Another notebook of the course that this one is more like, on the lines where they differ."""
     present, given = _lines(notebook), _given_lines(template.slots)
     own_name = f"{assignment.name}/{template.name}.ipynb"
@@ -53,7 +53,7 @@ def _lines(notebook: Notebook) -> set[str]:
     return {_unsalted(line) for cell in notebook.cells for line in code.lines(cell.text)}
 
 
-def _given_lines(slots: Sequence[Slot]) -> set[str]:
+def _given_lines(slots: Sequence[SourceCell]) -> set[str]:
     """Without the stubs, which every assignment has and every student replaces."""
     lines = (line for slot in slots for line in slot.lines if line in slot.solution)
     return set(map(_unsalted, lines))

@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-from classlib.grading.run.limits import MB
+from classlib.execution.limits import MB
 
 MOST_BYTES = 50 * MB
 MOST_CELLS = 2000

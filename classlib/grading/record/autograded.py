@@ -10,21 +10,23 @@ from nbformat import from_dict
 from nbgrader.preprocessors import LimitOutput
 from traitlets.config import Config
 
+from classlib.assignment.model import SourceCell
+from classlib.execution.steps import CellResult, Output
+from classlib.files import place_files, regular_files, remove_tree, write_whole
 from classlib.grading.collect.finding import EXCHANGE_FILES
-from classlib.grading.files import place_files, regular_files, remove_tree, write_whole
-from classlib.grading.record.outcome import Marked
+from classlib.grading.record.outcome import SubmissionResult
 from classlib.grading.record.sanitise import safe_attachments, safe_markdown, safe_outputs
-from classlib.grading.repair.pieces import Piece
-from classlib.grading.repair.readings import Reading
-from classlib.grading.run.steps import Output, Ran
+from classlib.grading.repair.pieces import SubmittedCell
+from classlib.grading.repair.readings import RepairedNotebook
 from classlib.grading.score.marks import Score
 from classlib.grading.score.script import idle_showcases
-from classlib.grading.source.model import Slot
 
 _SAVED = "This output is from the saved notebook. The cell was not run again.\n"
 
 
-def as_notebook(reading: Reading, ran: list[Ran], scores: dict[Slot, Score]) -> dict[str, Any]:
+def as_notebook(
+    reading: RepairedNotebook, ran: list[CellResult], scores: dict[SourceCell, Score]
+) -> dict[str, Any]:
     cells, count, idle = [], 0, idle_showcases(reading)
     for number, (piece, step) in enumerate(zip(reading.pieces, ran, strict=True)):
         slot = piece.slot if piece in reading.main else None
@@ -52,7 +54,9 @@ def as_notebook(reading: Reading, ran: list[Ran], scores: dict[Slot, Score]) -> 
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
-def write_autograded(folder: Path, marked: Marked, given: set[Path], config: Config) -> None:
+def write_autograded(
+    folder: Path, marked: SubmissionResult, given: set[Path], config: Config
+) -> None:
     """Replace the folder. Of the files beside the notebooks, those `given` by staff are trusted."""
     remove_tree(folder)
     if marked.files is None:
@@ -78,7 +82,9 @@ def read_autograded(folder: Path, notebook: str) -> list[dict[str, Any]]:
     return []
 
 
-def _outputs(piece: Piece, step: Ran, scores: dict[Slot, Score]) -> list[Output]:
+def _outputs(
+    piece: SubmittedCell, step: CellResult, scores: dict[SourceCell, Score]
+) -> list[Output]:
     slot = piece.slot
     if slot and slot.check:
         found = scores[slot]

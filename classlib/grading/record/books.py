@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from dataclasses import astuple, replace
 from pathlib import Path
 
+from classlib.assignment.course import Course
+from classlib.assignment.load import load_assignment
+from classlib.files import digest, digest_files
+from classlib.files.sheets import as_text
 from classlib.grading.collect.finding import submitted_files
 from classlib.grading.collect.reading import text_of
-from classlib.grading.course import Course
-from classlib.grading.files import digest, digest_files
-from classlib.grading.lms.incoming.classlist import ClassList
 from classlib.grading.record.autograded import (
     copy_exchange_files,
     read_autograded,
@@ -20,14 +21,13 @@ from classlib.grading.record.cells import Removed, sync_cells
 from classlib.grading.record.database import Database
 from classlib.grading.record.gradebook import Entry, Gradebook
 from classlib.grading.record.lateness import Lateness
-from classlib.grading.record.outcome import Marked, Record, Records
+from classlib.grading.record.outcome import Record, Records, SubmissionResult
 from classlib.grading.record.overrides import LAPSED, Override, in_force, read_overrides
 from classlib.grading.record.review import enter_scores, query_odd_marks
 from classlib.grading.record.sheet import write_grades
 from classlib.grading.record.standing import needing_attention, standing
 from classlib.grading.results import ClassResults, Status, StudentResult
-from classlib.grading.sheets import as_text
-from classlib.grading.source.load import load_assignment
+from classlib.lms.intake.classlist import ClassList
 
 _STUDENTS_PER_QUERY = 100
 
@@ -90,7 +90,7 @@ class Books:
                     csv.writer(file).writerows(map(as_text, astuple(row)) for row in removed)
         return removed
 
-    def enter(self, batch: dict[str, Marked], confined: bool) -> None:
+    def enter(self, batch: dict[str, SubmissionResult], confined: bool) -> None:
         records = {}
         with self._gradebook() as book:
             # Work that cannot be marked gets no rows, or nbgrader would export it as 0.
@@ -201,7 +201,9 @@ class Books:
         theirs = {place: row["auto_score"] for place, row in grades.items()}
         return entry is not None and ours == theirs and all(map(Path.exists, notebooks))
 
-    def _changed_answers(self, student: str, old: Record | None, marked: Marked) -> set[str]:
+    def _changed_answers(
+        self, student: str, old: Record | None, marked: SubmissionResult
+    ) -> set[str]:
         new = marked.outcome.versions
         if old and old.outcome.versions:
             return {name for name in new if old.outcome.versions.get(name, new[name]) != new[name]}

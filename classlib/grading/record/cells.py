@@ -11,7 +11,7 @@ from nbgrader import api
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from classlib.grading.source.model import Assignment, Role, Slot, Template
+from classlib.assignment.model import Assignment, Role, SourceCell, SourceNotebook
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,14 @@ def sync_cells(session: Session, course_id: str, assignment: Assignment) -> list
         notebook.kernelspec = json.dumps(template.metadata.get("kernelspec", {}))
         removed += _sync_notebook(session, notebook, template)
     for notebook in notebooks.values():
-        removed += _sync_notebook(session, notebook, Template(notebook.name, (), {}))
+        removed += _sync_notebook(session, notebook, SourceNotebook(notebook.name, (), {}))
         for gone in [*notebook.submissions, notebook]:
             session.delete(gone)
     session.flush()
     return removed
 
 
-def _sync_notebook(session: Session, notebook: Any, template: Template) -> list[Removed]:
+def _sync_notebook(session: Session, notebook: Any, template: SourceNotebook) -> list[Removed]:
     kept = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]
     rows = {(type(row), row.name): row for row in [*kept, *notebook.source_cells]}
     for slot in template.slots:
@@ -57,7 +57,7 @@ def _sync_notebook(session: Session, notebook: Any, template: Template) -> list[
     return [entry for row in rows.values() for entry in _remove(session, row, template.name)]
 
 
-def _rows_for(slot: Slot) -> dict[Any, dict[str, Any]]:
+def _rows_for(slot: SourceCell) -> dict[Any, dict[str, Any]]:
     rows: dict[Any, dict[str, Any]] = {}
     if slot.is_graded:
         table = api.TaskCell if slot.is_task else api.GradeCell

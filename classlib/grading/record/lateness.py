@@ -11,13 +11,13 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 
-from classlib.grading.course import Course
-from classlib.grading.lms.incoming.classlist import ClassList
-from classlib.grading.lms.incoming.times import read_timestamp
+from classlib.assignment.course import Course
+from classlib.assignment.model import Assignment
 from classlib.grading.record.gradebook import Entry, Gradebook
 from classlib.grading.record.standing import needing_attention, tidy
 from classlib.grading.results import StudentResult
-from classlib.grading.source.model import Assignment
+from classlib.lms.intake.classlist import ClassList
+from classlib.roster.times import read_timestamp
 
 
 class Lateness:

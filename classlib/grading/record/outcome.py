@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from classlib.grading.files import write_whole
+from classlib.files import write_whole
 from classlib.grading.score.marks import Score
 
 
@@ -28,7 +28,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Marked:
+class SubmissionResult:
     outcome: Outcome
     notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)
     """As they were run, by name."""

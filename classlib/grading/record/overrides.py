@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classlib.errors import CourseError
-from classlib.grading.files import digest, write_whole
-from classlib.grading.sheets import Row, Sheet, read_sheet, write_rows
+from classlib.files import digest, write_whole
+from classlib.files.sheets import Row, Sheet, read_sheet, write_rows
 
 COLUMNS = ("student_id", "file", "score", "reason")
 LAPSED = (

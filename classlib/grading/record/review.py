@@ -5,9 +5,9 @@ Entering a mark or pressing Resolve there lowers the flag, which is how a person
 
 from nbgrader import api
 
+from classlib.assignment.model import Assignment
 from classlib.grading.record.gradebook import Entry, Gradebook, Row
 from classlib.grading.record.outcome import Outcome
-from classlib.grading.source.model import Assignment
 
 Asked = dict[str, float | None]
 

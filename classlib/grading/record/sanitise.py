@@ -11,8 +11,8 @@ from typing import Any
 import nh3
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
+from classlib.execution.steps import Output
 from classlib.grading.collect.reading import text_of
-from classlib.grading.run.steps import Output
 
 PICTURES = ("image/png", "image/jpeg", "image/gif")
 

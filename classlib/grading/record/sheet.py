@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from classlib.grading.results import FIRST_COLUMNS, ClassResults
-from classlib.grading.sheets import write_rows
+from classlib.assignment.model import FIRST_COLUMNS
+from classlib.files.sheets import write_rows
+from classlib.grading.results import ClassResults
 
 
 def write_grades(path: Path, results: ClassResults) -> None:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from classlib.assignment.model import Assignment, GradedQuestion
 from classlib.grading.record.gradebook import Entry, Row
 from classlib.grading.record.outcome import Outcome
 from classlib.grading.record.review import Asked, awaits_confirmation, is_odd
-from classlib.grading.results import Mark, Question, Status, StudentResult
-from classlib.grading.source.model import Assignment
+from classlib.grading.results import Mark, Status, StudentResult
 
 _UNMARKED: Row = {"manual_score": None, "extra_credit": None, "needs_manual_grade": False}
 
@@ -64,7 +64,7 @@ def tidy(points: float) -> float:
     return round(points, 9)
 
 
-def _query(question: Question, mark: float) -> str:
+def _query(question: GradedQuestion, mark: float) -> str:
     if is_odd(mark, question.max_points):
         cause = f"has a manual mark of {mark:g} out of {question.max_points:g}"
     else:
@@ -73,7 +73,11 @@ def _query(question: Question, mark: float) -> str:
 
 
 def _mark(
-    assignment: Assignment, question: Question, outcome: Outcome, entry: Entry, points: float | None
+    assignment: Assignment,
+    question: GradedQuestion,
+    outcome: Outcome,
+    entry: Entry,
+    points: float | None,
 ) -> Mark:
     found = outcome.scores[question.name]
     template, slot = assignment.graded[question.name]

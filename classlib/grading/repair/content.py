@@ -5,18 +5,20 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from classlib.grading import code
-from classlib.grading.repair.pieces import Notes, Piece
-from classlib.grading.source.model import Role, Slot, Template, names_to_write
+from classlib.assignment import code
+from classlib.assignment.model import Role, SourceCell, SourceNotebook, names_to_write
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 
 _ALIKE = 70
 
-Rule = Callable[[Piece, Slot, bool], float]
+Rule = Callable[[SubmittedCell, SourceCell, bool], float]
 """How well a piece fits a slot, given whether it stands where the slot belongs. 0 is not at all."""
 
 
-def recognise(pieces: list[Piece], template: Template, notes: Notes) -> list[Piece]:
-    def defines_its_names(piece: Piece, slot: Slot, in_place: bool) -> float:
+def recognise(
+    pieces: list[SubmittedCell], template: SourceNotebook, notes: Notes
+) -> list[SubmittedCell]:
+    def defines_its_names(piece: SubmittedCell, slot: SourceCell, in_place: bool) -> float:
         if not (block := template.block_of(slot)):
             return 0
         names = code.binds(piece.text) & names_to_write(slot) & block.names
@@ -32,13 +34,13 @@ def recognise(pieces: list[Piece], template: Template, notes: Notes) -> list[Pie
     return [_as_kind_of_slot(piece, notes) for piece in pieces]
 
 
-def _label_fragments(pieces: list[Piece], template: Template) -> list[Piece]:
+def _label_fragments(pieces: list[SubmittedCell], template: SourceNotebook) -> list[SubmittedCell]:
     """A cell made only of lines from a cell of the source that is nowhere whole."""
     whole = {piece.slot for piece in pieces if piece.is_as_given}
     broken = [s for s in template.slots if s not in whole and (s.is_staffs or not s.is_code)]
     broken = [slot for slot in broken if slot.role is not Role.ANSWER]
 
-    def labelled(piece: Piece) -> Piece:
+    def labelled(piece: SubmittedCell) -> SubmittedCell:
         lines = set() if piece.slot else set(code.lines(piece.text))
         slot = next((slot for slot in broken if lines and lines <= set(slot.lines)), None)
         return replace(piece, slot=slot, found_in=None) if slot else piece
@@ -46,7 +48,7 @@ def _label_fragments(pieces: list[Piece], template: Template) -> list[Piece]:
     return list(map(labelled, pieces))
 
 
-def _adopt(pieces: list[Piece], slot: Slot, rule: Rule) -> list[Piece]:
+def _adopt(pieces: list[SubmittedCell], slot: SourceCell, rule: Rule) -> list[SubmittedCell]:
     if any(piece.slot is slot for piece in pieces):
         return pieces
     gap = _gap(pieces, slot)
@@ -62,7 +64,7 @@ def _adopt(pieces: list[Piece], slot: Slot, rule: Rule) -> list[Piece]:
     return [*pieces[:best], adopted, *pieces[best + 1 :]]
 
 
-def _gap(pieces: list[Piece], slot: Slot) -> set[int]:
+def _gap(pieces: list[SubmittedCell], slot: SourceCell) -> set[int]:
     """The unlabelled pieces just after the slot's nearest predecessor, or before its successor."""
     present = {piece.slot.index for piece in pieces if piece.slot}
     before = max((index for index in present if index < slot.index), default=None)
@@ -79,7 +81,7 @@ def _gap(pieces: list[Piece], slot: Slot) -> set[int]:
     return gap
 
 
-def _is_alike(piece: Piece, slot: Slot, in_place: bool) -> float:
+def _is_alike(piece: SubmittedCell, slot: SourceCell, in_place: bool) -> float:
     """An edited copy: much the same text, or the same first line in the right place."""
     if not (piece.kind == slot.kind or piece.loose) or not slot.lines:
         return 0
@@ -87,14 +89,14 @@ def _is_alike(piece: Piece, slot: Slot, in_place: bool) -> float:
     return fuzz.ratio(piece.text, slot.given, score_cutoff=_ALIKE) or same_start
 
 
-def _fills_gap(piece: Piece, slot: Slot, in_place: bool) -> float:
+def _fills_gap(piece: SubmittedCell, slot: SourceCell, in_place: bool) -> float:
     if not in_place or not (piece.kind == slot.kind or piece.loose):
         return 0
     has_marker = bool(set(slot.lines) & set(code.lines(piece.text)))
     return 1 + has_marker + (piece.kind == slot.kind)
 
 
-def _as_kind_of_slot(piece: Piece, notes: Notes) -> Piece:
+def _as_kind_of_slot(piece: SubmittedCell, notes: Notes) -> SubmittedCell:
     slot = piece.slot
     if not slot or piece.is_code == slot.is_code:
         return piece

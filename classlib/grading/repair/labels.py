@@ -7,21 +7,21 @@ from dataclasses import replace
 from nbformat import from_dict
 from nbgrader.utils import compute_checksum
 
-from classlib.grading import code
+from classlib.assignment import code
+from classlib.assignment.model import Role, SourceCell, SourceNotebook
 from classlib.grading.collect.reading import Cell
-from classlib.grading.repair.pieces import Notes, Piece
-from classlib.grading.source.model import Role, Slot, Template
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 
 _TAGS_THAT_EXCUSE_A_TEST = ("skip-execution", "raises-exception")
 
 
-def label(cells: Sequence[Cell], template: Template, notes: Notes) -> list[Piece]:
+def label(cells: Sequence[Cell], template: SourceNotebook, notes: Notes) -> list[SubmittedCell]:
     by_id = _trusted_ids(cells, template)
     intact = {tuple(code.lines(cell.text)) for cell in cells}
     pieces = []
     for cell in cells:
         slot = template.by_grade_id.get(cell.grade_id) if cell.grade_id else by_id.get(cell.id)
-        piece = Piece(
+        piece = SubmittedCell(
             cell.text, cell.kind, slot, attachments=cell.attachments, saved_outputs=cell.outputs
         )
         if slot and slot.is_staffs and not piece.is_as_given and _is_as_released(cell):
@@ -42,10 +42,10 @@ def label(cells: Sequence[Cell], template: Template, notes: Notes) -> list[Piece
     return _by_exact_text([piece for piece in pieces if piece.text.strip() or piece.slot], template)
 
 
-_ELSEWHERE = Slot(-1, Role.LOCKED, "code", "", "", "")
+_ELSEWHERE = SourceCell(-1, Role.LOCKED, "code", "", "", "")
 
 
-def _trusted_ids(cells: Sequence[Cell], template: Template) -> dict[str, Slot]:
+def _trusted_ids(cells: Sequence[Cell], template: SourceNotebook) -> dict[str, SourceCell]:
     """None, if some tool has numbered the cells afresh."""
     by_id = {slot.cell_id: slot for slot in template.slots if not slot.cell_id.isdigit()}
     by_id.pop("", None)
@@ -64,7 +64,7 @@ def _is_as_released(cell: Cell) -> bool:
     return False
 
 
-def _note_metadata(cell: Cell, slot: Slot, notes: Notes) -> None:
+def _note_metadata(cell: Cell, slot: SourceCell, notes: Notes) -> None:
     given_tags = slot.metadata.get("tags", [])
     if slot.role is Role.TEST and any(
         tag in cell.tags and tag not in given_tags for tag in _TAGS_THAT_EXCUSE_A_TEST
@@ -74,9 +74,9 @@ def _note_metadata(cell: Cell, slot: Slot, notes: Notes) -> None:
         notes.add("The points were taken from the assignment, not from this notebook", slot)
 
 
-def _by_exact_text(pieces: list[Piece], template: Template) -> list[Piece]:
+def _by_exact_text(pieces: list[SubmittedCell], template: SourceNotebook) -> list[SubmittedCell]:
     """Where the source has the same text twice, the next unclaimed cell after the last one seen."""
-    with_text: dict[tuple[str, ...], list[Slot]] = {}
+    with_text: dict[tuple[str, ...], list[SourceCell]] = {}
     for slot in template.slots:
         with_text.setdefault(tuple(slot.lines), []).append(slot)
     taken = {piece.slot for piece in pieces if piece.is_as_given}

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from classlib.grading import code
-from classlib.grading.repair.pieces import Notes, Piece
-from classlib.grading.source.model import Role, Slot, Template
+from classlib.assignment import code
+from classlib.assignment.model import Role, SourceCell, SourceNotebook
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 
 
-def restore_locked(pieces: list[Piece], notes: Notes) -> list[Piece]:
+def restore_locked(pieces: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
     """Each edited cell becomes the original, beside a piece with what the student added."""
     copies = Counter(piece.slot for piece in pieces)
     result = []
@@ -19,18 +19,18 @@ def restore_locked(pieces: list[Piece], notes: Notes) -> list[Piece]:
             result.append(piece)
             continue
         notes.add("Edited tests or locked cells were restored", slot)
-        parts = [Piece.given(slot, restored=True)]
+        parts = [SubmittedCell.given(slot, restored=True)]
         if text := _additions(piece.text, slot):
             found_in = slot if slot.is_code else None
-            added = Piece(text, slot.kind, found_in=found_in, loose=copies[slot] > 1)
+            added = SubmittedCell(text, slot.kind, found_in=found_in, loose=copies[slot] > 1)
             parts.insert(0 if slot.role is Role.TEST else 1, added)
         result += parts
     return result
 
 
 def without_harmful_additions(
-    pieces: list[Piece], template: Template, keep_merged: bool
-) -> list[Piece]:
+    pieces: list[SubmittedCell], template: SourceNotebook, keep_merged: bool
+) -> list[SubmittedCell]:
     """Of code added to staff's cells, keep imports and what defines only names of its own.
 
     `keep_merged` keeps all that may have got there when two cells were merged.
@@ -51,7 +51,7 @@ def without_harmful_additions(
     return result
 
 
-def _additions(text: str, slot: Slot) -> str:
+def _additions(text: str, slot: SourceCell) -> str:
     if slot.is_code and code.parse(text) and not code.is_indented(text):
         return code.added(text, slot.given)
     return "\n".join(line for line in code.lines(text) if line not in slot.lines)

@@ -7,9 +7,9 @@ that was split, or split and then merged.
 from dataclasses import replace
 from itertools import groupby
 
-from classlib.grading import code
-from classlib.grading.repair.pieces import Notes, Piece
-from classlib.grading.source.model import Role, Slot, Template
+from classlib.assignment import code
+from classlib.assignment.model import Role, SourceCell, SourceNotebook
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 
 _SHORTEST_TELLING_COPY = 30
 
@@ -17,7 +17,9 @@ Place = tuple[int, int]
 """A piece's index, and a line's index in it."""
 
 
-def unmerge(pieces: list[Piece], template: Template, notes: Notes) -> list[Piece]:
+def unmerge(
+    pieces: list[SubmittedCell], template: SourceNotebook, notes: Notes
+) -> list[SubmittedCell]:
     rows = [piece.text.split("\n") for piece in pieces]
     owners = _locate(pieces, rows, template)
     touched = {index for index, _ in owners}
@@ -32,20 +34,22 @@ def unmerge(pieces: list[Piece], template: Template, notes: Notes) -> list[Piece
         for owner, lines in groupby(numbered, key=lambda pair: pair[0]):
             text = "\n".join(line for _, line in lines).strip("\n")
             if owner is None and text.strip():
-                parts.append(Piece(text, piece.kind, loose=True, attachments=piece.attachments))
+                parts.append(
+                    SubmittedCell(text, piece.kind, loose=True, attachments=piece.attachments)
+                )
             elif owner and owner[1] in started:
                 notes.add("Split cells were put back together", owner[0])
             elif owner:
                 started.add(owner[1])
-                parts.append(Piece.given(owner[0]))
+                parts.append(SubmittedCell.given(owner[0]))
         cut = list(dict.fromkeys(owner[0] for owner, _ in numbered if owner))
         result += _share_identity(piece, parts, cut, notes)
     return result
 
 
 def _locate(
-    pieces: list[Piece], rows: list[list[str]], template: Template
-) -> dict[Place, tuple[Slot, Place]]:
+    pieces: list[SubmittedCell], rows: list[list[str]], template: SourceNotebook
+) -> dict[Place, tuple[SourceCell, Place]]:
     """For each line that belongs to a cell of the source: that cell, and where it starts."""
     whole = {piece.slot for piece in pieces if piece.is_as_given}
     places = [
@@ -59,7 +63,7 @@ def _locate(
     starts: dict[str, list[int]] = {}
     for position, text in enumerate(texts):
         starts.setdefault(text, []).append(position)
-    owners: dict[Place, tuple[Slot, Place]] = {}
+    owners: dict[Place, tuple[SourceCell, Place]] = {}
     for slot in sorted(filter(_can_be_cut_out, template.slots), key=lambda s: -len(s.given)):
         for start in starts.get(slot.lines[0], []):
             span = places[start : start + len(slot.lines)]
@@ -73,7 +77,7 @@ def _locate(
     return owners
 
 
-def _can_be_cut_out(slot: Slot) -> bool:
+def _can_be_cut_out(slot: SourceCell) -> bool:
     """Code that the student may edit runs as well in one cell as in another."""
     return bool(slot.lines) and (slot.is_staffs or (slot.role is Role.FREE and not slot.is_code))
 
@@ -86,7 +90,7 @@ def _stands_apart(span: list[Place], rows: list[list[str]]) -> bool:
     return not (is_comment and "".join(around).strip())
 
 
-def _is_stray_copy(slot: Slot, host: Piece) -> bool:
+def _is_stray_copy(slot: SourceCell, host: SubmittedCell) -> bool:
     """A copy of a test or of prose can only stop an answer. A copy of set-up may be meant."""
     harms = slot.role is Role.TEST or slot.holds_key or not slot.is_code
     quoted = host.slot is not None and host.is_answer and not host.slot.is_code
@@ -94,8 +98,8 @@ def _is_stray_copy(slot: Slot, host: Piece) -> bool:
 
 
 def _with_owners(
-    row: list[str], index: int, owners: dict[Place, tuple[Slot, Place]]
-) -> list[tuple[tuple[Slot, Place] | None, str]]:
+    row: list[str], index: int, owners: dict[Place, tuple[SourceCell, Place]]
+) -> list[tuple[tuple[SourceCell, Place] | None, str]]:
     """A blank line goes with the line above it."""
     numbered, owner = [], None
     for number, line in enumerate(row):
@@ -104,7 +108,9 @@ def _with_owners(
     return numbered
 
 
-def _share_identity(whole: Piece, parts: list[Piece], cut: list[Slot], notes: Notes) -> list[Piece]:
+def _share_identity(
+    whole: SubmittedCell, parts: list[SubmittedCell], cut: list[SourceCell], notes: Notes
+) -> list[SubmittedCell]:
     """Decide what is left of the cell's label and kind for the text around what was cut out."""
     rest = [part for part in parts if not part.slot]
     if len(cut) > 1 or (rest and whole.slot not in (None, *cut)):
@@ -116,7 +122,7 @@ def _share_identity(whole: Piece, parts: list[Piece], cut: list[Slot], notes: No
     if not whole.slot and len(cut) == 1 and cut[0].is_staffs:
         host = cut[0]
 
-    def identify(part: Piece) -> Piece:
+    def identify(part: SubmittedCell) -> SubmittedCell:
         if whole.slot and not whole.is_staffs and whole.slot not in cut and len(rest) == 1:
             return replace(part, slot=whole.slot)
         kind = "code" if whole.is_code or _reads_as_code(part.text) else "markdown"

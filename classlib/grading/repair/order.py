@@ -6,24 +6,29 @@ The student's own cells stay between the cells that did not move.
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from classlib.grading import code
-from classlib.grading.repair.pieces import Notes, Piece
-from classlib.grading.source.model import Role, Slot, Template
+from classlib.assignment import code
+from classlib.assignment.model import Role, SourceCell, SourceNotebook
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 
-Run = list[Piece]
+Run = list[SubmittedCell]
 """Neighbouring pieces with the same label, such as the halves of a split cell."""
 
 
 @dataclass(frozen=True)
 class Ordered:
-    pieces: list[Piece]
-    main: frozenset[Piece]
+    pieces: list[SubmittedCell]
+    main: frozenset[SubmittedCell]
     """For each slot, the one piece that carries its metadata."""
-    displaced: frozenset[Slot]
+    displaced: frozenset[SourceCell]
 
 
 def put_in_order(
-    pieces: list[Piece], template: Template, notes: Notes, *, move_work: bool, run_copies: bool
+    pieces: list[SubmittedCell],
+    template: SourceNotebook,
+    notes: Notes,
+    *,
+    move_work: bool,
+    run_copies: bool,
 ) -> Ordered:
     """`move_work` also moves the student's answers. `run_copies` turns round what becomes of an
     exact copy of a cell: by default that of a set-up cell runs, and any other does not."""
@@ -41,14 +46,14 @@ def put_in_order(
         rest = (_copy(piece, seen, run_copies, notes) for piece in run if piece not in mains)
         return [piece for piece in run if piece in mains] + list(filter(None, rest))
 
-    def fetch(slot: Slot) -> Run:
+    def fetch(slot: SourceCell) -> Run:
         if slot in homes:
             notes.add("Moved cells were put back in order", slot)
             return kept(homes[slot])
         if not slot.lines and slot.role is Role.FREE or _is_inside_another(slot, pieces):
             return []
         notes.add("Missing cells were restored", slot)
-        mains.add(piece := Piece.given(slot, restored=True))
+        mains.add(piece := SubmittedCell.given(slot, restored=True))
         return [piece]
 
     mains = set(main.values())
@@ -67,11 +72,11 @@ def put_in_order(
     return Ordered(result, frozenset(mains), displaced)
 
 
-def _label(piece: Piece) -> Slot | None:
+def _label(piece: SubmittedCell) -> SourceCell | None:
     return piece.slot
 
 
-def _without_idle_stubs(pieces: list[Piece], notes: Notes) -> list[Piece]:
+def _without_idle_stubs(pieces: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
     """An untouched copy of an answer cell would only undo the copy that has the work."""
     worked = {piece.slot for piece in pieces if piece.is_answer and piece.work}
     kept = []
@@ -83,16 +88,16 @@ def _without_idle_stubs(pieces: list[Piece], notes: Notes) -> list[Piece]:
     return kept
 
 
-def _is_whole_stub(piece: Piece) -> bool:
+def _is_whole_stub(piece: SubmittedCell) -> bool:
     """Half of a split cell may also hold nothing but given code, and is still needed."""
     given = piece.slot.given if piece.slot else ""
     return code.statements(piece.text) == code.statements(given)
 
 
-def _longest_in_order(runs: list[Run]) -> dict[Slot, Run]:
+def _longest_in_order(runs: list[Run]) -> dict[SourceCell, Run]:
     """The heaviest choice of runs that are in the source's order. Answers weigh a little more."""
     labelled = [(run[0].slot, run) for run in runs if run[0].slot]
-    best: dict[int, tuple[int, list[tuple[Slot, Run]]]] = {-1: (0, [])}
+    best: dict[int, tuple[int, list[tuple[SourceCell, Run]]]] = {-1: (0, [])}
     for slot, run in labelled:
         weight, chain = max((v for i, v in best.items() if i < slot.index), key=lambda v: v[0])
         weight += 4 if slot.role is Role.ANSWER else 3
@@ -102,8 +107,8 @@ def _longest_in_order(runs: list[Run]) -> dict[Slot, Run]:
 
 
 def _copy(
-    piece: Piece, seen: set[tuple[Slot | None, str]], turn_round: bool, notes: Notes
-) -> Piece | None:
+    piece: SubmittedCell, seen: set[tuple[SourceCell | None, str]], turn_round: bool, notes: Notes
+) -> SubmittedCell | None:
     """What becomes of a piece that is not the main one of its slot."""
     if not (slot := piece.slot):
         return piece
@@ -121,7 +126,7 @@ def _copy(
     return replace(piece, slot=None, repeat=True) if is_set_up and not turn_round else None
 
 
-def _is_inside_another(slot: Slot, pieces: list[Piece]) -> bool:
+def _is_inside_another(slot: SourceCell, pieces: list[SubmittedCell]) -> bool:
     wanted = "\n".join(["", *slot.lines, ""])
     texts = ("\n".join(["", *code.lines(p.text), ""]) for p in pieces if p.is_code)
     return slot.role is Role.FREE and slot.is_code and any(wanted in text for text in texts)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from classlib.grading import code
-from classlib.grading.source.model import Role, Slot
+from classlib.assignment import code
+from classlib.assignment.model import Role, SourceCell
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class SubmittedCell:
     """A cell of the student's notebook, or part of one."""
 
     text: str
     kind: str
-    slot: Slot | None = None
+    slot: SourceCell | None = None
     """The cell of the source that it is, or is a part or a copy of."""
-    found_in: Slot | None = None
+    found_in: SourceCell | None = None
     """The cell of staff's that it was added to."""
     loose: bool = False
     """Cut out of a merged cell, so that its kind is only a guess."""
@@ -31,7 +31,7 @@ class Piece:
     saved_outputs: list[Any] = field(default_factory=list)
 
     @classmethod
-    def given(cls, slot: Slot, restored: bool = False) -> "Piece":
+    def given(cls, slot: SourceCell, restored: bool = False) -> "SubmittedCell":
         return cls(slot.given, slot.kind, slot, restored=restored)
 
     @property
@@ -62,16 +62,16 @@ class Notes:
     """The repairs made, as sentences for both the student and staff."""
 
     def __init__(self) -> None:
-        self._about: dict[str, dict[Slot | None, None]] = defaultdict(dict)
+        self._about: dict[str, dict[SourceCell | None, None]] = defaultdict(dict)
 
-    def add(self, sentence: str, slot: Slot | None = None) -> None:
+    def add(self, sentence: str, slot: SourceCell | None = None) -> None:
         self._about[sentence][slot] = None
 
     def sentences(self) -> list[str]:
         return [f"{sentence}{_listed(slots)}." for sentence, slots in self._about.items()]
 
 
-def _listed(slots: dict[Slot | None, None]) -> str:
+def _listed(slots: dict[SourceCell | None, None]) -> str:
     labels = [slot.label for slot in sorted(filter(None, slots), key=lambda slot: slot.index)]
     more = f" and {len(labels) - 6} more" if len(labels) > 6 else ""
     return f": {', '.join(labels[:6])}{more}" if labels else ""

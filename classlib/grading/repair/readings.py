@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from classlib.assignment.model import SourceCell, SourceNotebook
 from classlib.grading.collect.reading import Cell
 from classlib.grading.repair.content import recognise
 from classlib.grading.repair.labels import label
 from classlib.grading.repair.locked import restore_locked, without_harmful_additions
 from classlib.grading.repair.merges import unmerge
 from classlib.grading.repair.order import put_in_order
-from classlib.grading.repair.pieces import Notes, Piece
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 from classlib.grading.repair.splits import rejoin
 from classlib.grading.repair.timing import When, time_tests
 from classlib.grading.repair.written import gather_written
-from classlib.grading.source.model import Slot, Template
 
 
 @dataclass(frozen=True)
@@ -38,14 +38,14 @@ _OTHER_CHOICES = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class RepairedNotebook:
     """A notebook that can be run and marked: it has every cell of the source."""
 
-    template: Template
-    pieces: list[Piece]
-    main: frozenset[Piece]
+    template: SourceNotebook
+    pieces: list[SubmittedCell]
+    main: frozenset[SubmittedCell]
     """The pieces that carry the source's metadata."""
-    answers: dict[Slot, str]
+    answers: dict[SourceCell, str]
     """For each answer cell, all that the student wrote for it."""
     repairs: list[str]
     handed_in: Sequence[Cell] = ()
@@ -56,16 +56,16 @@ class Reading:
     def damaged(self) -> bool:
         return bool(self.repairs)
 
-    def position(self, slot: Slot) -> int:
+    def position(self, slot: SourceCell) -> int:
         return next(n for n, p in enumerate(self.pieces) if p.slot is slot and p in self.main)
 
-    def script(self) -> list[Slot | str | None]:
+    def script(self) -> list[SourceCell | str | None]:
         """Equal for two readings that run the same code in the same order."""
         return [p.slot if p.is_staffs else p.text for p in self.pieces if p.is_code]
 
 
 class Readings:
-    def __init__(self, cells: Sequence[Cell], template: Template) -> None:
+    def __init__(self, cells: Sequence[Cell], template: SourceNotebook) -> None:
         notes = Notes()
         pieces = label(cells, template, notes)
         pieces = unmerge(pieces, template, notes)
@@ -78,7 +78,7 @@ class Readings:
         self._cells = cells
         self.natural = self._read(Choices(), notes)
 
-    def others(self) -> Iterator[tuple[str, Reading]]:
+    def others(self) -> Iterator[tuple[str, RepairedNotebook]]:
         """Each reading that runs differently, with what sets it apart."""
         scripts = [self.natural.script()]
         has_extras = any(piece.work and not piece.is_answer for piece in self._pieces)
@@ -91,7 +91,7 @@ class Readings:
                 scripts.append(reading.script())
                 yield difference, reading
 
-    def _read(self, choices: Choices, notes: Notes) -> Reading:
+    def _read(self, choices: Choices, notes: Notes) -> RepairedNotebook:
         template = self._template
         pieces = [piece for piece in self._pieces if choices.keep_foreign or not piece.foreign]
         pieces = without_harmful_additions(pieces, template, choices.keep_merged)
@@ -105,6 +105,6 @@ class Readings:
                 slot = piece.slot if piece.slot in block.answers else block.answers[-1]
                 texts.setdefault(slot, []).append(piece.text)
         answers = {slot: "\n\n".join(texts[slot]) for slot in texts}
-        return Reading(
+        return RepairedNotebook(
             template, pieces, ordered.main, answers, notes.sentences(), self._cells, self._merged
         )

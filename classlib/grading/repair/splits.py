@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from classlib.grading import code
-from classlib.grading.repair.pieces import Notes, Piece
+from classlib.assignment import code
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 
 _MOST_PARTS = 8
 
 
-def rejoin(pieces: list[Piece], notes: Notes) -> list[Piece]:
+def rejoin(pieces: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
     result, start = [], 0
     while start < len(pieces):
         piece, count = _longest_join(pieces[start : start + _MOST_PARTS])
@@ -19,7 +19,7 @@ def rejoin(pieces: list[Piece], notes: Notes) -> list[Piece]:
     return result
 
 
-def _longest_join(pieces: list[Piece]) -> tuple[Piece, int]:
+def _longest_join(pieces: list[SubmittedCell]) -> tuple[SubmittedCell, int]:
     best = joined = pieces[0]
     count = 1
     for number, piece in enumerate(pieces[1:], 2):
@@ -33,7 +33,7 @@ def _longest_join(pieces: list[Piece]) -> tuple[Piece, int]:
     return best, count
 
 
-def _may_continue(first: Piece, second: Piece) -> bool:
+def _may_continue(first: SubmittedCell, second: SubmittedCell) -> bool:
     if first.is_staffs or second.is_staffs or not (first.is_code and second.is_code):
         return False
     # A whole cell with no label beside one that has a label was never part of it.

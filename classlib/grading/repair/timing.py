@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from classlib.grading import code
+from classlib.assignment import code
+from classlib.assignment.model import Block, SourceNotebook
 from classlib.grading.repair.order import Ordered
-from classlib.grading.repair.pieces import Notes, Piece
-from classlib.grading.source.model import Block, Template
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 
 When = Literal["natural", "early", "late", "hoisted"]
 
@@ -16,17 +16,17 @@ class _Scene:
     """One block's part of the notebook."""
 
     block: Block
-    answers: list[Piece]
-    followers: list[Piece]
-    helpers: list[Piece]
+    answers: list[SubmittedCell]
+    followers: list[SubmittedCell]
+    helpers: list[SubmittedCell]
     """The student's other pieces that define or change what the tests look at, in order."""
-    nearby: list[Piece]
+    nearby: list[SubmittedCell]
     """Their own pieces between the answers before this block and the answers after it."""
 
 
 def time_tests(
-    ordered: Ordered, template: Template, notes: Notes, when: When
-) -> tuple[list[Piece], dict[Block, list[Piece]]]:
+    ordered: Ordered, template: SourceNotebook, notes: Notes, when: When
+) -> tuple[list[SubmittedCell], dict[Block, list[SubmittedCell]]]:
     """The pieces in the order to run them, and those that make up each block's answer.
 
     ``natural`` waits for cells that finish an answer, and not for those that redo it. ``late``
@@ -85,15 +85,15 @@ def _scene(ordered: Ordered, block: Block) -> _Scene:
     return _Scene(block, answers, [p for p in mains if p.slot in block.followers], helpers, nearby)
 
 
-def _settled(piece: Piece, mains: list[Piece]) -> bool:
+def _settled(piece: SubmittedCell, mains: list[SubmittedCell]) -> bool:
     return piece.is_answer and piece in mains
 
 
-def _touches(piece: Piece) -> frozenset[str]:
+def _touches(piece: SubmittedCell) -> frozenset[str]:
     return code.binds(piece.work) | code.changes(piece.work)
 
 
-def _stubs_first(pieces: list[Piece], scene: _Scene) -> list[Piece]:
+def _stubs_first(pieces: list[SubmittedCell], scene: _Scene) -> list[SubmittedCell]:
     """An untouched stub must not undo an answer that was written above it."""
     for stub in scene.answers:
         undone = code.binds(stub.text) & scene.block.names
@@ -104,7 +104,7 @@ def _stubs_first(pieces: list[Piece], scene: _Scene) -> list[Piece]:
     return pieces
 
 
-def _awaited(pieces: list[Piece], scene: _Scene, when: When) -> list[Piece]:
+def _awaited(pieces: list[SubmittedCell], scene: _Scene, when: When) -> list[SubmittedCell]:
     """The pieces below the tests that have to run before them."""
     if not scene.followers:
         return []
@@ -120,7 +120,7 @@ def _awaited(pieces: list[Piece], scene: _Scene, when: When) -> list[Piece]:
         )
     )
     used = set().union(*(code.words(piece.work) for piece in mine))
-    awaited: list[Piece] = []
+    awaited: list[SubmittedCell] = []
     for piece in pieces[split:]:
         defines = code.binds(piece.work) & scene.block.names
         if piece in mine and when == "early" and awaited and defines:
@@ -138,8 +138,11 @@ def _awaited(pieces: list[Piece], scene: _Scene, when: When) -> list[Piece]:
 
 
 def _move(
-    pieces: list[Piece], moved: list[Piece], before: Piece | None = None, after: Piece | None = None
-) -> list[Piece]:
+    pieces: list[SubmittedCell],
+    moved: list[SubmittedCell],
+    before: SubmittedCell | None = None,
+    after: SubmittedCell | None = None,
+) -> list[SubmittedCell]:
     rest = [piece for piece in pieces if piece not in moved]
     position = rest.index(before) if before else rest.index(after) + 1  # type: ignore[arg-type]
     return [*rest[:position], *moved, *rest[position:]]

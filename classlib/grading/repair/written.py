@@ -5,24 +5,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from classlib.grading import code
+from classlib.assignment import code
+from classlib.assignment.model import Role, SourceCell, SourceNotebook
 from classlib.grading.collect.reading import Cell
-from classlib.grading.repair.pieces import Notes, Piece
-from classlib.grading.source.model import Role, Slot, Template
+from classlib.grading.repair.pieces import Notes, SubmittedCell
 
 _SENTENCE_IN_CODE = re.compile(r"""["'#][^"'\n]{0,80}\w \w+ \w""")
 _SIX_WORDS = re.compile(r"\b(?:[^\W_]{1,30}[,.;:]? ){5}[^\W_]")
 _QUESTION_NUMBER = re.compile(r"(?im)^\W*(?:q|question) ?(\d+)")
 
 
-def gather_written(pieces: list[Piece], template: Template, notes: Notes) -> list[Piece]:
+def gather_written(
+    pieces: list[SubmittedCell], template: SourceNotebook, notes: Notes
+) -> list[SubmittedCell]:
     for slot in template.slots:
         if slot.role is Role.ANSWER and not slot.is_code:
             pieces = _gather(pieces, slot, notes)
     return pieces
 
 
-def may_be_elsewhere(pieces: list[Piece], slot: Slot, damaged: bool) -> bool:
+def may_be_elsewhere(pieces: list[SubmittedCell], slot: SourceCell, damaged: bool) -> bool:
     """Whether an answer cell that looks untouched might have its answer in some other cell."""
     position = next(index for index, piece in enumerate(pieces) if piece.slot is slot)
     if pieces[position].restored:
@@ -39,7 +41,9 @@ def may_be_elsewhere(pieces: list[Piece], slot: Slot, damaged: bool) -> bool:
     )
 
 
-def has_stray_prose(cells: Sequence[Cell], template: Template, answers: dict[Slot, str]) -> bool:
+def has_stray_prose(
+    cells: Sequence[Cell], template: SourceNotebook, answers: dict[SourceCell, str]
+) -> bool:
     """Whether the student wrote a sentence that is in no answer, or two answers in one cell."""
     written = [text for slot, text in answers.items() if not slot.is_code]
     known = {line.strip() for slot in template.slots for line in slot.lines}
@@ -52,7 +56,7 @@ def has_stray_prose(cells: Sequence[Cell], template: Template, answers: dict[Slo
     return any(map(_SIX_WORDS.search, lines)) or any(len(numbers) > 1 for numbers in numbered)
 
 
-def _gather(pieces: list[Piece], slot: Slot, notes: Notes) -> list[Piece]:
+def _gather(pieces: list[SubmittedCell], slot: SourceCell, notes: Notes) -> list[SubmittedCell]:
     own = [piece for piece in pieces if piece.slot is slot]
     if not own:
         return pieces
@@ -72,11 +76,11 @@ def _gather(pieces: list[Piece], slot: Slot, notes: Notes) -> list[Piece]:
     return [whole if p is own[0] else p for p in pieces if p is own[0] or p not in parts]
 
 
-def _unlabelled(pieces: Iterable[Piece]) -> list[Piece]:
+def _unlabelled(pieces: Iterable[SubmittedCell]) -> list[SubmittedCell]:
     return list(takewhile(lambda piece: not piece.slot, pieces))
 
 
-def _is_prose(piece: Piece, even_in_code: bool) -> bool:
+def _is_prose(piece: SubmittedCell, even_in_code: bool) -> bool:
     """A new cell is a code cell unless the student changes it."""
     does_nothing = not code.parse(piece.text) or not code.statements(piece.text)
     return not piece.is_code or (does_nothing and (even_in_code or piece.loose))

@@ -2,11 +2,11 @@
 
 import re
 
-from classlib.grading import code
-from classlib.grading.repair.pieces import Piece
-from classlib.grading.repair.readings import Reading
-from classlib.grading.run.steps import Ran
-from classlib.grading.source.model import Role
+from classlib.assignment import code
+from classlib.assignment.model import Role
+from classlib.execution.steps import CellResult
+from classlib.grading.repair.pieces import SubmittedCell
+from classlib.grading.repair.readings import RepairedNotebook
 
 _BROKEN = "a cell seems to have been broken by splitting or merging"
 _INDENTED_CODE = re.compile(
@@ -14,7 +14,7 @@ _INDENTED_CODE = re.compile(
 )
 
 
-def suspicion(reading: Reading, ran: list[Ran]) -> str:
+def suspicion(reading: RepairedNotebook, ran: list[CellResult]) -> str:
     """The first such sign, or nothing."""
     for position, (piece, cell) in enumerate(zip(reading.pieces, ran, strict=True)):
         if piece.is_code and not piece.is_staffs and code.statements(piece.text):
@@ -27,7 +27,7 @@ def suspicion(reading: Reading, ran: list[Ran]) -> str:
     return _BROKEN if _is_code_stranded(reading) else ""
 
 
-def _is_code_stranded(reading: Reading) -> bool:
+def _is_code_stranded(reading: RepairedNotebook) -> bool:
     """Whether a merge has left part of an answer where it was not run, such as among prose."""
     pieces, template = reading.pieces, reading.template
     if not reading.merged and not any(map(_is_missing_answer, pieces)):
@@ -43,11 +43,11 @@ def _is_code_stranded(reading: Reading) -> bool:
     )
 
 
-def _is_missing_answer(piece: Piece) -> bool:
+def _is_missing_answer(piece: SubmittedCell) -> bool:
     return piece.restored and piece.is_answer
 
 
-def _holds_prose(reading: Reading, piece: Piece) -> bool:
+def _holds_prose(reading: RepairedNotebook, piece: SubmittedCell) -> bool:
     """Whether it cannot run because of words that seem to come from a text cell."""
     if code.parse(piece.text) or not code.binds(piece.text):
         return False
@@ -56,7 +56,7 @@ def _holds_prose(reading: Reading, piece: Piece) -> bool:
     return any(not code.parse(s) and (reading.damaged or s in written) for s in sentences)
 
 
-def _is_debris(reading: Reading, piece: Piece, cell: Ran) -> bool:
+def _is_debris(reading: RepairedNotebook, piece: SubmittedCell, cell: CellResult) -> bool:
     if code.is_indented(piece.text):
         return True
     if not cell.failure or not piece.work:
@@ -73,7 +73,7 @@ def _is_debris(reading: Reading, piece: Piece, cell: Ran) -> bool:
     return bool(is_part or piece.loose or lines.intersection(code.lines("\n".join(others))))
 
 
-def _needed_from_below(reading: Reading, position: int, cell: Ran) -> str:
+def _needed_from_below(reading: RepairedNotebook, position: int, cell: CellResult) -> str:
     if not (cell.failure and (name := cell.failure.undefined)):
         return ""
     piece, *below = (other.text for other in reading.pieces[position:] if other.is_code)
@@ -81,7 +81,7 @@ def _needed_from_below(reading: Reading, position: int, cell: Ran) -> str:
     return name if matters and any(name in code.binds(text) for text in below) else ""
 
 
-def _uninstalled(reading: Reading, cell: Ran) -> str:
+def _uninstalled(reading: RepairedNotebook, cell: CellResult) -> str:
     if not cell.failure or cell.failure.name != "ModuleNotFoundError":
         return ""
     library = "".join(re.findall(r"^No module named '(\w+)", cell.failure.message))

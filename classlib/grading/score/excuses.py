@@ -1,14 +1,14 @@
 """Errors that cost a question here, but may never have shown where the student worked."""
 
-from classlib.grading import code
-from classlib.grading.repair.readings import Reading
-from classlib.grading.run.steps import Failure, Ran
-from classlib.grading.source.model import Slot
+from classlib.assignment import code
+from classlib.assignment.model import SourceCell
+from classlib.execution.steps import CellResult, Failure
+from classlib.grading.repair.readings import RepairedNotebook
 
 _ABSENT_HERE = ("ModuleNotFoundError", "ImportError", "FileNotFoundError")
 
 
-def excuse(reading: Reading, ran: list[Ran], test: Slot) -> str:
+def excuse(reading: RepairedNotebook, ran: list[CellResult], test: SourceCell) -> str:
     """The first such cause of `test`'s lost points, or nothing."""
     failures = _failures(reading, ran, test)
     undefined = {failure.undefined for failure in failures if failure.undefined}
@@ -29,7 +29,7 @@ def excuse(reading: Reading, ran: list[Ran], test: Slot) -> str:
     return ""
 
 
-def _failures(reading: Reading, ran: list[Ran], test: Slot) -> list[Failure]:
+def _failures(reading: RepairedNotebook, ran: list[CellResult], test: SourceCell) -> list[Failure]:
     """Those of the test, its probes and its answer cells."""
     slots = (test, *reading.template.answers_for(test))
     cells = (cell for piece, cell in zip(reading.pieces, ran, strict=True) if piece.slot in slots)

@@ -5,12 +5,12 @@ import math
 import re
 from dataclasses import dataclass, replace
 
+from classlib.assignment import code
+from classlib.assignment.model import Check, Role, SourceCell
 from classlib.checks.judge import judge
-from classlib.grading import code
-from classlib.grading.repair.readings import Reading
+from classlib.execution.steps import CellResult, Failure
+from classlib.grading.repair.readings import RepairedNotebook
 from classlib.grading.repair.written import has_stray_prose, may_be_elsewhere
-from classlib.grading.run.steps import Failure, Ran
-from classlib.grading.source.model import Check, Role, Slot
 
 _LONGEST_QUOTE = 300
 _LONGEST_ANSWER = 20_000
@@ -35,7 +35,9 @@ class Score:
     """Why the tool cannot stand behind any number of points."""
 
 
-def score(reading: Reading, ran: list[Ran], ignored_stderr: str = "") -> dict[Slot, Score]:
+def score(
+    reading: RepairedNotebook, ran: list[CellResult], ignored_stderr: str = ""
+) -> dict[SourceCell, Score]:
     scores = {}
     for slot in reading.template.slots:
         if slot.is_graded:
@@ -49,11 +51,11 @@ def score(reading: Reading, ran: list[Ran], ignored_stderr: str = "") -> dict[Sl
     return scores
 
 
-def is_untouched(reading: Reading, answer: Slot) -> bool:
+def is_untouched(reading: RepairedNotebook, answer: SourceCell) -> bool:
     return code.lines(reading.answers[answer]) == answer.lines
 
 
-def _left_to_a_person(reading: Reading, slot: Slot) -> Score:
+def _left_to_a_person(reading: RepairedNotebook, slot: SourceCell) -> Score:
     if slot.role is not Role.ANSWER or not is_untouched(reading, slot):
         return Score(None, "written")
     if may_be_elsewhere(reading.pieces, slot, reading.damaged) or (
@@ -64,7 +66,9 @@ def _left_to_a_person(reading: Reading, slot: Slot) -> Score:
     return Score(0, "not attempted", _NO_ANSWER)
 
 
-def _tested(reading: Reading, slot: Slot, ran: list[Ran], ignored_stderr: str) -> Score:
+def _tested(
+    reading: RepairedNotebook, slot: SourceCell, ran: list[CellResult], ignored_stderr: str
+) -> Score:
     test = ran[reading.position(slot)]
     own = "\n".join(p.text for p in reading.pieces if p.is_code and not p.is_staffs)
     if test.stop:
@@ -87,7 +91,7 @@ def _tested(reading: Reading, slot: Slot, ran: list[Ran], ignored_stderr: str) -
     return found
 
 
-def _judged(check: Check, points: float, test: Ran, own: str) -> Score:
+def _judged(check: Check, points: float, test: CellResult, own: str) -> Score:
     verdict = judge(check.key, test.observations, own)
     return Score(
         verdict.credit * points,
@@ -99,7 +103,7 @@ def _judged(check: Check, points: float, test: Ran, own: str) -> Score:
     )
 
 
-def _plain(slot: Slot, test: Ran, own: str, ignored_stderr: str) -> Score:
+def _plain(slot: SourceCell, test: CellResult, own: str, ignored_stderr: str) -> Score:
     """An ordinary nbgrader test, whose last expression may be a number of points."""
     if test.failure:
         return _failed(slot, test.failure, own)
@@ -134,7 +138,7 @@ def _number(text: str) -> float | None:
         return None
 
 
-def _failed(slot: Slot, failure: Failure, own: str) -> Score:
+def _failed(slot: SourceCell, failure: Failure, own: str) -> Score:
     """Once hidden lines have run, the error's message may hold their inputs or answers."""
     lines, given = (text.lstrip("\n").split("\n") for text in (slot.full, slot.given))
     upto = failure.line_number

@@ -2,42 +2,42 @@
 
 from dataclasses import replace
 
-from classlib.grading import code
-from classlib.grading.repair.pieces import Piece
-from classlib.grading.repair.readings import Reading
-from classlib.grading.run.steps import Step
-from classlib.grading.source.model import Role, Slot
+from classlib.assignment import code
+from classlib.assignment.model import Role, SourceCell
+from classlib.execution.steps import Step
+from classlib.grading.repair.pieces import SubmittedCell
+from classlib.grading.repair.readings import RepairedNotebook
 
 _SILENT_CHECKS = "from classlib.checks import Checks\ncheck = Checks.silent()"
 
 
-def script(reading: Reading, hidden: bool = True) -> list[Step]:
+def script(reading: RepairedNotebook, hidden: bool = True) -> list[Step]:
     """Without `hidden`, only what students could run themselves."""
     idle = idle_showcases(reading)
     return [Step() if piece in idle else _step(piece, hidden) for piece in reading.pieces]
 
 
-def has_secrets(slot: Slot | None) -> bool:
+def has_secrets(slot: SourceCell | None) -> bool:
     """Whether running it shows the student's code something that the student was not given."""
     if slot and slot.check:
         return len(slot.check.probes.sources) > 1
     return bool(slot and slot.role is Role.TEST and slot.hidden_lines)
 
 
-def idle_showcases(reading: Reading) -> list[Piece]:
+def idle_showcases(reading: RepairedNotebook) -> list[SubmittedCell]:
     """The cells that only put finished answers to use, unless the student uses their variables."""
     showcases = [piece for piece in reading.pieces if _is_showcase(piece.slot)]
     provided = frozenset().union(*(code.binds(piece.text) for piece in showcases))
     return [] if any(provided & code.reads(piece.work) for piece in reading.pieces) else showcases
 
 
-def _is_showcase(slot: Slot | None) -> bool:
+def _is_showcase(slot: SourceCell | None) -> bool:
     if not (slot and slot.role is Role.LOCKED and slot.given.startswith("if check.ready(")):
         return False
     return len(code.statements(slot.given)) == 1
 
 
-def _step(piece: Piece, hidden: bool) -> Step:
+def _step(piece: SubmittedCell, hidden: bool) -> Step:
     slot = piece.slot
     skipped = piece.skip or (slot and "skip-execution" in slot.metadata.get("tags", []))
     if not piece.is_code or skipped:

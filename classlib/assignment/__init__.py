@@ -1,0 +1,1 @@
+"""The course, and an assignment as staff wrote it. Authoring and grading share these."""

@@ -1,0 +1,78 @@
+"""What the runner is asked to do, and what it saw."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal
+
+from classlib.checks.key import Probes
+
+Output = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One cell of code, or the probes of one check."""
+
+    code: str = ""
+    author: Literal["student", "staff", "test"] = "student"
+    probes: Probes | None = None
+
+
+class Stop(StrEnum):
+    """Why a step did not get to its end. Each value completes "The cell ..."."""
+
+    TIME = "ran out of time"
+    MEMORY = "ran out of memory"
+    PROCESSES = "started too many processes"
+    DISK = "wrote too much to disk"
+    INPUT = "kept asking for keyboard input"
+    CRASH = "ended the Python process"
+    KILLED = "was killed"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An exception that a cell did not catch."""
+
+    name: str
+    message: str
+    line_number: int = 0
+    """In the cell that was running; 0 if not known."""
+    own_line: str = ""
+    """The last line of the student's code that it passed through."""
+
+    @property
+    def undefined(self) -> str:
+        """The name that a `NameError` is about; otherwise nothing."""
+        found = self.name == "NameError" and re.match(r"name '(\w+)'", self.message)
+        return found[1] if found else ""
+
+
+@dataclass(frozen=True)
+class CellResult:
+    """The student's process reported all of this but `stop`, so only its types can be trusted."""
+
+    outputs: list[Output] = field(default_factory=list)
+    failure: Failure | None = None
+    stop: Stop | None = None
+    value: str | None = None
+    """The text of the cell's last expression."""
+    complaint: str = ""
+    """What a test itself wrote to stderr, as opposed to a warning or the student's code."""
+    observations: Any = None
+
+    @classmethod
+    def from_reply(cls, reply: dict[str, Any]) -> "CellResult":
+        """Raises `TypeError`, `KeyError` or `ValueError` on a reply of the wrong shape."""
+        failure = None
+        if reply["failure"] is not None:
+            name, message, line_number, own_line = reply["failure"]
+            failure = Failure(str(name), str(message), int(line_number), str(own_line))
+        return cls(
+            outputs=[output for output in reply["outputs"] if isinstance(output, dict)],
+            failure=failure,
+            value=None if reply["value"] is None else str(reply["value"]),
+            complaint=str(reply["complaint"]),
+            observations=reply["observations"],
+        )

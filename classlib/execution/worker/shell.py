@@ -1,0 +1,191 @@
+"""ipykernel's shell with no kernel behind it: outputs go to a `Capture`, not to a socket."""
+
+import base64
+import linecache
+import re
+import subprocess
+import sys
+import traceback
+from contextlib import nullcontext
+from typing import Any, Self
+
+from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.inputtransformer2 import TransformerManager
+from traitlets import Instance, Type
+from traitlets.config import Config
+
+from classlib.execution.steps import Output
+from classlib.execution.worker.capture import Capture
+
+_SHOWN = (
+    "text/plain",
+    "text/html",
+    "text/markdown",
+    "text/latex",
+    "image/png",
+    "image/jpeg",
+    "image/svg+xml",
+)
+_LONGEST_MESSAGE = 2000
+_MOST_FRAMES = 10
+_ESCAPE = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]", re.MULTILINE)
+
+
+class _Compiler(CachingCompiler):
+    """Names each cell's file after its step, so that a frame tells whose code it is."""
+
+    current = "<cell>"
+
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        return self.current
+
+    def format_code_name(self, name: str) -> None:
+        return None
+
+
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        """Tokenising takes longer than most cells take to run, and only magics need it."""
+        return super().do_token_transforms(lines) if _ESCAPE.search("".join(lines)) else lines
+
+
+class _Results(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        shell: Any = self.shell
+        shell.value = str(format_dict.get("text/plain", ""))[:_LONGEST_MESSAGE]
+        shell.capture.add(*_output("execute_result", format_dict, md_dict))
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
+class _Displays(DisplayPublisher):
+    def publish(self, data: Any, metadata: Any = None, *_: Any, **options: Any) -> None:
+        shell: Any = self.shell
+        output, size = _output("display_data", data, metadata)
+        output["display_id"] = str((options.get("transient") or {}).get("display_id"))
+        (shell.capture.update if options.get("update") else shell.capture.add)(output, size)
+
+    def clear_output(self, wait: bool = False) -> None:
+        shell: Any = self.shell
+        shell.capture.clear(wait)
+
+
+class NotebookShell(ZMQInteractiveShell):
+    displayhook_class = Type(_Results)  # type: ignore[assignment]
+    display_pub_class = Type(_Displays)  # type: ignore[assignment]
+    compiler_class = Type(_Compiler)
+    input_transformer_manager = Instance(_Transformer, ())
+
+    capture: Capture
+    authors: dict[str, str]
+    value: str | None = None
+
+    @classmethod
+    def create(cls) -> Self:
+        config = Config()
+        config.HistoryManager.enabled = False  # its thread would not survive a fork
+        shell = cls.instance(config=config)
+        shell.authors = {}
+        for _ in range(10):  # the first imports more of IPython, and Python tunes itself by ten
+            shell.run_cell('assert 1 + 1, f"{0.5}"  # a comment', silent=True)
+        return shell
+
+    def begin(self, number: int, author: str) -> str:
+        """Name the cell that is about to run."""
+        self.compile.current = name = f"<cell {number + 1}>"
+        self.authors[name] = author
+        self.value = None
+        return name
+
+    def is_staff(self, file: str) -> bool:
+        return self.authors.get(file) in ("staff", "test")
+
+    def mime_bundle(self, value: object) -> object:
+        formatter: Any = self.display_formatter
+        return formatter.format(value)
+
+    def own_lines(self, error: BaseException) -> list[str]:
+        """The lines of the student's cells that an error passed through, innermost last."""
+        places = [
+            (frame.f_code.co_filename, number)
+            for frame, number in traceback.walk_tb(error.__traceback__)
+        ]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno or 0))
+        return [
+            linecache.getline(file, number).strip()[:_LONGEST_MESSAGE]
+            for file, number in places[-1000:]
+            if self.authors.get(file) == "student"
+        ]
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        """Only the student's own lines: that is quick, and shows no test and no library."""
+        error = exc_tuple[1] if exc_tuple else sys.exception()
+        if error is not None:
+            name, message = type(error).__name__, describe(error)
+            lines = [f"----> {line}" for line in self.own_lines(error)[-_MOST_FRAMES:]]
+            fields = {"ename": name, "evalue": message, "traceback": [*lines, f"{name}: {message}"]}
+            self.capture.add({"output_type": "error", **fields}, len(message))
+
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        self.showtraceback()
+
+    showindentationerror = showsyntaxerror
+
+    def _tee(self, channel: str) -> Any:
+        """IPython would keep its own copy of all that is printed, and hide who printed it."""
+        return nullcontext()
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+    def system(self, cmd: str) -> None:
+        """`!command`, through a pipe: the process is allowed no terminal."""
+        if cmd.rstrip().endswith("&"):
+            raise OSError("Background processes not supported.")
+        with subprocess.Popen(
+            self.var_expand(cmd, depth=1),
+            shell=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        ) as process:
+            try:
+                while process.stdout and (text := process.stdout.readline(4096)):
+                    sys.stdout.write(text)
+            except KeyboardInterrupt:
+                process.kill()
+                raise
+        self.user_ns["_exit_code"] = process.returncode
+
+
+def describe(error: BaseException) -> str:
+    try:
+        return str(error.msg if isinstance(error, SyntaxError) else error)[:_LONGEST_MESSAGE]
+    except Exception:
+        return ""
+
+
+def _output(kind: str, data: dict[str, Any], metadata: Any) -> tuple[Output, int]:
+    shown = {
+        mime: base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+        for mime, value in data.items()
+        if mime in _SHOWN
+    }
+    sizes = {
+        mime: {side: size[side] for side in ("width", "height") if type(size.get(side)) is int}
+        for mime, size in (metadata or {}).items()
+        if mime in shown and isinstance(size, dict)
+    }
+    output = {"output_type": kind, "data": shown, "metadata": sizes}
+    return output, sum(map(len, shown.values()))

@@ -1,1 +1,0 @@
-"""To the LMS: the sheet of marks and the zip of feedback."""

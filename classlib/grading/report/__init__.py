@@ -1,5 +1,0 @@
-"""report.html: how the class did, on one offline page."""
-
-from classlib.grading.report.page import write_report
-
-__all__ = ["write_report"]

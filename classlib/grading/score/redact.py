@@ -1,0 +1,67 @@
+"""Keep what hidden tests do out of what the student is shown.
+
+Their own outputs are never shown. But a student's function can note its inputs for a later cell
+to print. So if anything that the student controls comes after a hidden test, the notebook runs
+once more without the hidden tests, and that run supplies all that is shown.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from classlib.assignment.model import SourceCell
+from classlib.execution.steps import CellResult, Step
+from classlib.grading.repair.readings import RepairedNotebook
+from classlib.grading.score.marks import FIXED_WORDS, Score, score
+from classlib.grading.score.script import has_secrets, script
+
+
+def made_public(
+    reading: RepairedNotebook,
+    ran: list[CellResult],
+    scores: dict[SourceCell, Score],
+    run: Callable[[list[Step]], list[CellResult]],
+    ignored_stderr: str,
+) -> tuple[list[CellResult], dict[SourceCell, Score]]:
+    """The outcomes and points of the full run, with outputs and words that can be shown."""
+    pieces = reading.pieces
+    first = next((n for n, piece in enumerate(pieces) if has_secrets(piece.slot)), len(pieces))
+    after = list(zip(pieces, ran, strict=True))[first + 1 :]
+    quoting = {slot for slot in scores if reading.position(slot) > first and _quotes(scores[slot])}
+    if not quoting and not any(cell.outputs and not has_secrets(p.slot) for p, cell in after):
+        return ran, scores
+    # Probes show nothing, so only those whose words are wanted need run again.
+    steps = [
+        Step() if step.probes and piece.slot not in quoting else step
+        for piece, step in zip(pieces, script(reading, hidden=False), strict=True)
+    ]
+    disclosed = [
+        _disclose(full, public, has_secrets(piece.slot))
+        for piece, full, public in zip(pieces, ran, run(steps), strict=True)
+    ]
+    shown = score(reading, disclosed, ignored_stderr) if quoting else {}
+    return disclosed, scores | {slot: _reworded(scores[slot], shown[slot]) for slot in quoting}
+
+
+def _quotes(found: Score) -> bool:
+    """Whether the verdict can hold a line, a type or a message from the student's process."""
+    return not (found.kind in ("right", "known mistake", "written") or found.message in FIXED_WORDS)
+
+
+def _reworded(earned: Score, shown: Score) -> Score:
+    """The points of the full run in the words of the disclosed one, or in none if they disagree."""
+    return replace(earned, message=shown.message if shown.kind == earned.kind else "")
+
+
+def _disclose(full: CellResult, public: CellResult, is_secret: bool) -> CellResult:
+    failure, observations = full.failure, full.observations
+    if failure and public.failure:
+        failure = replace(public.failure, line_number=failure.line_number)
+    elif failure:
+        failure = replace(failure, message="")
+    match observations, public.observations:
+        case [_, *unseen], [first]:
+            observations = [first, *unseen]
+        case _:
+            observations = None
+    outputs = full.outputs if is_secret else public.outputs
+    return replace(full, outputs=outputs, failure=failure, observations=observations)

@@ -1,1 +1,0 @@
-"""The assignment as staff wrote it, in the forms that grading needs."""

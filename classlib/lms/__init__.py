@@ -1,0 +1,1 @@
+"""Downloads from a learning management system, and the uploads that go back to it."""

@@ -1,0 +1,110 @@
+"""Decide whose each hand-in is. Nothing is guessed, and nothing is written here."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from classlib.errors import CourseError
+from classlib.lms.intake.download import Download, DownloadedFile, HandIn
+from classlib.lms.intake.filenames import Label, Owner
+from classlib.roster.register import Register
+
+
+@dataclass(frozen=True)
+class Stray:
+    origin: PurePosixPath
+    path: Path
+    reason: str
+    candidates: tuple[str, ...] = ()  # their ids on the roster
+
+
+@dataclass
+class Plan:
+    hand_ins: dict[str, HandIn] = field(default_factory=dict)
+    strays: list[Stray] = field(default_factory=list)
+    chosen: bool = False  # the TF named the student, so this replaces whatever they have
+
+
+def assign(download: Download, register: Register) -> Plan:
+    plan = Plan(strays=[Stray(*file, "names no student") for file in download.strays.items()])
+    claims: dict[str, list[HandIn]] = defaultdict(list)
+    for hand_in in download.hand_ins:
+        owner = hand_in.owner
+        found = _unmasked(hand_in, register) or register.candidates(owner)
+        if len(found) > 1:
+            plan.strays += _strays(hand_in, f"fits {_list(found, register)}", found, register)
+        elif not found and owner.kind == "plain" and register.roster:
+            plan.strays += _strays(hand_in, _not_on_roster(owner, register), [], register)
+        else:
+            claims[found[0] if found else _new_id(owner, register)].append(hand_in)
+    for student, claimed in claims.items():
+        together = HandIn(tuple(piece for hand_in in claimed for piece in hand_in.pieces))
+        if len(claimed) == 1 or (download.kind == "plain" and student in register.known):
+            plan.hand_ins[student] = together
+        else:
+            reason = f"is from one of {len(claimed)} students who fit {_list([student], register)}"
+            plan.strays += _strays(together, reason, [student], register)
+    return plan
+
+
+def assign_to(student: str, download: Download, register: Register) -> Plan:
+    """The whole download is the work of the student whom the TF named."""
+    found = register.called(student)
+    if len(found) > 1:
+        raise CourseError(f"--student {student} fits {_list(found, register)}. Give one's id.")
+    if not found and (register.roster or student != _folder_name(student)):
+        raise CourseError(f"There is no student {student}. grades.csv and the roster list the ids.")
+    chosen = found[0] if found else student
+    for hand_in in download.hand_ins:
+        if (named := register.candidates(hand_in.owner)) and chosen not in named:
+            raise CourseError(
+                f"{hand_in.pieces[0].origin} is named after {_list(named, register)}, not "
+                f"{chosen}. Nothing was changed. Correct --student, or rename the file."
+            )
+    labels = {p.origin: p.label for hand_in in download.hand_ins for p in hand_in.pieces}
+    pieces = (
+        DownloadedFile(
+            labels.get(origin) or Label(Owner("plain", chosen), origin.name), origin, path
+        )
+        for origin, path in download.files.items()
+    )
+    return Plan({chosen: HandIn(tuple(_owned_by(chosen, piece) for piece in pieces))}, chosen=True)
+
+
+def _unmasked(hand_in: HandIn, register: Register) -> list[str]:
+    """Work that was marked anonymously keeps its attachment number when Canvas shows the name."""
+    student = register.by_attachment.get(hand_in.attachment, "")
+    return [student] if student.startswith("anon_") else []
+
+
+def _owned_by(student: str, piece: DownloadedFile) -> DownloadedFile:
+    if piece.label.owner.kind != "plain":
+        return piece
+    return replace(piece, label=replace(piece.label, owner=Owner("plain", student)))
+
+
+def _strays(hand_in: HandIn, reason: str, found: list[str], register: Register) -> list[Stray]:
+    rows = tuple(register.people[s].id if s in register.people else s for s in found)
+    return [Stray(piece.origin, piece.path, reason, rows) for piece in hand_in.pieces]
+
+
+def _list(students: list[str], register: Register) -> str:
+    named = (f"{s} ({register.people[s].name})" if s in register.people else s for s in students)
+    return " and ".join(named)
+
+
+def _not_on_roster(owner: Owner, register: Register) -> str:
+    digits = owner.key.lstrip("0")
+    if owner.key.isdigit() and (near := [s for s in register.people if s.lstrip("0") == digits]):
+        return f"is named {owner.key}, but the roster has {near[0]}: leading zeros have been lost"
+    return "fits no one on the roster"
+
+
+def _new_id(owner: Owner, register: Register) -> str:
+    wanted = _folder_name(owner.key)
+    return f"{owner.kind}-{wanted}" if wanted in register.known else wanted
+
+
+def _folder_name(key: str) -> str:
+    return re.sub(r"[^\w.@-]+", "_", key).strip("._-")[:100] or "unnamed"

@@ -1,0 +1,1 @@
+"""Who is who in a class, and when their work is due."""

@@ -1,0 +1,75 @@
+"""Hand-in times, from timestamp.txt or Moodle's worksheet and never from a file's date.
+
+A time that could be read in two ways raises `ValueError` with its text.
+"""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from dateutil.parser import parse
+
+from classlib.roster.register import Register
+
+_STAMP = re.compile(
+    r"(?P<clock>[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9:.]{5,})\s*"
+    r"(?:(?P<offset>[+-][0-9:]+|Z)|(?P<zone>[A-Za-z][\w/+-]*))?"
+)
+
+
+def read_timestamp(folder: Path, local: ZoneInfo | None = None) -> datetime | None:
+    """The time in the folder's timestamp.txt. With no zone it is UTC, as for nbgrader.
+
+    An abbreviation such as CST means several zones, so it counts only if it is `local`'s.
+    """
+    path = folder / "timestamp.txt"
+    text = path.read_text("utf-8-sig", errors="replace").strip() if path.is_file() else ""
+    if not text:
+        return None
+    if not (found := _STAMP.fullmatch(text)):
+        raise ValueError(text[:80])
+    try:
+        moment = datetime.fromisoformat(found["clock"] + (found["offset"] or ""))
+        if found["zone"] in (None, "UTC", "GMT"):
+            return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        if "/" in found["zone"]:
+            return moment.replace(tzinfo=ZoneInfo(found["zone"]))
+    except (ValueError, ZoneInfoNotFoundError) as error:
+        raise ValueError(text) from error
+    for fold in (0, 1):
+        if (there := moment.replace(tzinfo=local, fold=fold)).tzname() == found["zone"]:
+            return there
+    raise ValueError(text)
+
+
+def worksheet_time(register: Register, student: str) -> str:
+    """In one spelling if it can be read, so that two worksheets can be compared."""
+    text = worksheet_cell(register, student, "Last modified (submission)")
+    try:
+        return read_moodle_time(text).isoformat(" ", "minutes")
+    except ValueError:
+        return text
+
+
+def worksheet_cell(register: Register, student: str, title: str) -> str:
+    roster, person = register.roster, register.people.get(student)
+    if roster is None or roster.kind != "moodle" or person is None:
+        return ""
+    return roster.sheet.cell(person.row, title).strip("-")
+
+
+def read_moodle_time(text: str) -> datetime:
+    """Moodle writes times in the zone of whoever downloads them, and does not name it.
+
+    >>> read_moodle_time("Friday, 5 March 2027, 11:59 PM").isoformat()
+    '2027-03-05T23:59:00'
+    """
+    # 05/03/2027 is two different days, and a date without its time or year is none.
+    dated = re.search(r"[0-9]{4}-|[A-Za-z]{3}.*[0-9]{4}", text)
+    try:
+        if dated and re.search("[0-9]:[0-9]", text):
+            return parse(text)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(text) from error
+    raise ValueError(text)

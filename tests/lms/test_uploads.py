@@ -1,0 +1,134 @@
+import pytest
+
+from classlib.assignment.model import GradedQuestion
+from classlib.errors import CourseError
+from classlib.grading.results import ClassResults, Mark, Status, StudentResult
+from classlib.lms.canvas import canvas_upload
+from classlib.lms.moodle import moodle_upload
+from classlib.lms.upload import scaled
+from classlib.roster.register import Register
+from classlib.roster.roster import read_roster
+from tests.lms.making import CANVAS, MOODLE, write
+
+QUESTION = GradedQuestion("<odds>", "hw1", "odds", 30, False, "")
+
+
+def graded(student, score, **fields):
+    marks = (Mark("<odds>", score, 30, "right"),)
+    return StudentResult(student, "", Status.GRADED, 30, score=score, marks=marks, **fields)
+
+
+def waiting(student, status=Status.NEEDS_MARKING):
+    return StudentResult(student, "", status, 30, auto_score=12)
+
+
+@pytest.fixture
+def upload(tmp_path):
+    def upload(text, *students, column=None):
+        roster = read_roster(write(tmp_path / "class.csv", text))
+        results = ClassResults("hw1", (QUESTION,), students)
+        register = Register([student.id for student in students], {}, roster)
+        if roster.kind == "canvas":
+            return canvas_upload(results, register, roster, column, tmp_path)
+        return moodle_upload(results, register, roster, tmp_path)
+
+    return upload
+
+
+def reasons(upload):
+    return {one.student.id: one.reason for one in upload.left_out}
+
+
+def test_a_half_is_rounded_up():
+    assert [scaled(score, 32, 50) for score in (26, 30)] == [40.63, 46.88]
+
+
+def test_canvas_gets_one_column_and_only_final_scores(upload):
+    done = upload(CANVAS, graded("101", 10), waiting("102"), graded("103", 0), graded("555", 30))
+    assert done.rows == [
+        ["Student", "ID", "Section", "Homework 1 (71)"],
+        ["    Points Possible", "", "", "20"],
+        ["Alpha, Simulated", "101", "Monday", "6.67"],
+        ["de la Gamma, Simulated", "103", "Tuesday", "0"],
+    ]
+    assert "Formgrader" in reasons(done)["102"]
+    assert "by hand" in reasons(done)["555"]
+
+
+def test_canvas_keeps_an_excusal(upload):
+    text = CANVAS.replace("4.00,,", "4.00,ex,").replace("5.00,,,100", "5.00,N/A,,100")
+    done = upload(text, graded("101", 10), graded("102", 10), graded("103", 15))
+    assert [row[1:] for row in done.rows[2:]] == [["103", "Tuesday", "10"]]
+    assert reasons(done)["101"] == "excused in Canvas"
+
+
+def test_canvas_with_split_names_and_decimal_commas(upload):
+    text = (
+        "LastName;FirstName;ID;Section;HW1 (71)\n    Points Possible;;;;7,50\n"
+        "=1+1;Simulated;101;Monday;\n"
+    )
+    header, most, row = upload(text, graded("101", 15)).rows
+    assert header == ["LastName", "FirstName", "ID", "Section", "HW1 (71)"]
+    assert (most[-1], row) == ("7.5", ["'=1+1", "Simulated", "101", "Monday", "3.75"])
+
+
+@pytest.mark.parametrize("column", ["quiz", "70", "Quiz (70)"])
+def test_canvas_column_by_title_or_number(upload, column):
+    assert upload(CANVAS, graded("101", 30), column=column).rows[2][-1] == "5"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Homework 1 (", "Odds (", r"No column .*\n  Quiz \(70\)\n  Odds \(71\)"),
+        ("Homework 10 (", "HW1: again (", r"More than one .*\n  Homework 1 \(71\)\n  HW1: again"),
+        ("20.00", "0.00", "Points Possible for Homework 1 .* is '0.00'"),
+        ("20.00", "1.000", "Points Possible for Homework 1 .* is '1.000'"),
+        ("    Points Possible,,,,,5.00,20.00,10.00,(read only)\n", "", "is missing"),
+    ],
+)
+def test_canvas_stops_when_the_column_or_its_points_are_in_doubt(upload, old, new, cause):
+    with pytest.raises(CourseError, match=cause):
+        upload(CANVAS.replace(old, new), graded("101", 30))
+
+
+def test_moodle_gets_grades_and_comments_and_all_else_as_it_came(upload):
+    text = MOODLE.replace('9:00 AM",-,', '9:00 AM",-,- see me')
+    late = graded("31", 10, late_penalty=3, late_note="One day late.")
+    header, first, second, third = upload(text, late, waiting("32")).rows
+    assert ",".join(header) == MOODLE.splitlines()[0].replace('"', "")
+    assert first[:4] == [
+        "Participant 31",
+        "Simulated Alpha",
+        "sima@example.org",
+        "Submitted for grading",
+    ]
+    assert first[4:9] == ["33.33", "100.00", "Yes", "Friday, 5 March 2027, 11:59 PM", "-"]
+    assert "&lt;odds&gt; 10/30. One day late." in first[9]
+    assert (second[4], second[9]) == ("", "- see me")
+    assert third[4:] == ["", "100.00", "Yes", "-", "-", ""]
+
+
+def test_moodle_keeps_a_comment_by_staff_and_renews_our_own(upload):
+    ours = upload(MOODLE, graded("31", 10)).rows[1][-1]
+    text = MOODLE.replace('11:59 PM",-,', f'11:59 PM",-,"Well argued. {ours}"')
+    assert upload(text, graded("31", 12)).rows[1][-1] == "Well argued. " + ours.replace(
+        "10/", "12/"
+    )
+
+
+def test_rows_that_moodle_would_skip_in_silence_are_listed(upload):
+    text = MOODLE.replace('Yes,"Friday', 'No,"Friday')
+    done = upload(text, graded("31", 10), graded("32", 31), graded("33", 30))
+    assert [row[4] for row in done.rows[1:]] == ["", "", "100"]
+    assert "locked" in reasons(done)["31"]
+    assert "outside Moodle's range" in reasons(done)["32"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("100.00", "", "Maximum Grade is ''"), ("modified (grade)", "seen", "lacks the column")],
+)
+def test_a_worksheet_that_moodle_would_refuse_is_refused(upload, old, new, cause):
+    with pytest.raises(CourseError, match=cause):
+        upload(MOODLE.replace(old, new), graded("31", 10))

@@ -1,0 +1,100 @@
+"""The real course's index, reading pages and downloads."""
+
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+
+from tests.site.samples import LECTURES
+from tests.site.walking import move_slider, open_offline
+
+
+def test_the_course_publishes_with_no_warning(published):
+    """So both days fit their 75 minutes, every note is timed and no link was dropped."""
+    _, report = published
+    assert [lecture.name for lecture in report.lectures] == LECTURES
+    assert report.warnings == []
+
+
+@pytest.mark.parametrize("name", ["index", *(f"lectures/{name}" for name in LECTURES)])
+def test_a_page_fits_a_phone_and_is_accessible(site, page, name):
+    page.set_viewport_size({"width": 360, "height": 740})
+    trouble = open_offline(page, site / f"{name}.html")
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert "Speaker note" not in page.locator("body").text_content()
+    assert page.locator("img:not(.cards img)[alt='']").count() == 0
+    if name != "index":
+        move_slider(page, page.locator(".slider").first)
+    assert trouble == []
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+
+
+def test_every_link_within_the_site_arrives(site):
+    pages = {
+        path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+        for path in site.rglob("*.html")
+    }
+    links = [(path, urlsplit(a["href"])) for path, soup in pages.items() for a in soup("a")]
+    local = [(path, url) for path, url in links if not url.scheme]
+    assert len(local) > 100
+    for path, url in local:
+        target = (path.parent / unquote(url.path)).resolve() if url.path else path
+        assert target.is_file(), (path.name, url.geturl())
+        if url.fragment:
+            assert pages[target].find(id=unquote(url.fragment)), (path.name, url.geturl())
+
+
+def test_the_downloads_are_the_released_assignments(root, site):
+    released = {
+        path.relative_to(root).as_posix(): path.read_bytes()
+        for path in root.glob("exercises/*/*.ipynb")
+    }
+    assert len(released) == 10
+    with zipfile.ZipFile(site / "exercises.zip") as bundle:
+        assert {name: bundle.read(name) for name in bundle.namelist()} == released
+    assert {name: (site / name).read_bytes() for name in released} == released
+
+
+def test_nothing_from_solutions_is_published(root, site):
+    def lines(pattern):
+        cells = (cell for path in root.glob(pattern) for cell in nbformat.read(path, 4).cells)
+        return {line.strip() for cell in cells for line in cell.source.splitlines()}
+
+    public = "\n".join(lines("exercises/*/*.ipynb") | lines("lectures/*.ipynb"))
+    secret = {
+        line for line in lines("solutions/*/*.ipynb") if len(line) > 30 and line not in public
+    }
+    assert len(secret) > 100
+    shown = [
+        BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").get_text()
+        for path in site.rglob("*.html")
+    ]
+    shown += [
+        cell.source for path in site.rglob("*.ipynb") for cell in nbformat.read(path, 4).cells
+    ]
+    everything = "\n".join(shown)
+    assert [line for line in secret if line in everything] == []
+
+
+def test_a_static_host_serves_it_from_any_folder(site, page):
+    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        statuses = []
+        page.on("response", lambda response: statuses.append(response.status))
+        page.goto(f"http://127.0.0.1:{host.server_port}/{site.name}/")
+        page.get_by_label("Read lecture 3").click()
+        move_slider(page, page.locator(".slider").first)
+        with page.expect_download() as download:
+            page.get_by_role("banner").get_by_text("Exercise").click()
+        host.shutdown()
+    assert download.value.suggested_filename == "ex03.ipynb"
+    assert set(statuses) == {200}
