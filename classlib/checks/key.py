@@ -14,10 +14,19 @@ Observation = dict[str, Any]
 
 @dataclass(frozen=True)
 class Probes:
-    """Source code only: the set-up cells, then the public probe and any unseen ones."""
+    """Source code only: the set-up cells, then the public probes and any unseen ones."""
 
     setup: str
     sources: tuple[str, ...]
+    public: int = 1
+    """How many of the sources students have. Their observations come first too."""
+
+    @property
+    def has_unseen(self) -> bool:
+        return len(self.sources) > self.public
+
+    def without_unseen(self) -> "Probes":
+        return Probes(self.setup, self.sources[: self.public], self.public)
 
 
 def default_probe(name: str) -> str:

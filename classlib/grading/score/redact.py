@@ -59,8 +59,8 @@ def _disclose(full: CellResult, public: CellResult, is_secret: bool) -> CellResu
     elif failure:
         failure = replace(failure, message="")
     match observations, public.observations:
-        case [_, *unseen], [first]:
-            observations = [first, *unseen]
+        case list(every), list(shown):
+            observations = [*shown, *every[len(shown) :]]
         case _:
             observations = None
     outputs = full.outputs if is_secret else public.outputs

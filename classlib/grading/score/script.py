@@ -1,7 +1,5 @@
 """What the student's process is asked to run: one step for each piece of a reading."""
 
-from dataclasses import replace
-
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell
 from classlib.execution.steps import Step
@@ -20,7 +18,7 @@ def script(reading: RepairedNotebook, hidden: bool = True) -> list[Step]:
 def has_secrets(slot: SourceCell | None) -> bool:
     """Whether running it shows the student's code something that the student was not given."""
     if slot and slot.check:
-        return len(slot.check.probes.sources) > 1
+        return slot.check.probes.has_unseen
     return bool(slot and slot.role is Role.TEST and slot.hidden_lines)
 
 
@@ -48,6 +46,6 @@ def _step(piece: SubmittedCell, hidden: bool) -> Step:
         return Step(_SILENT_CHECKS, "staff")
     if slot.check:
         probes = slot.check.probes
-        return Step("", "test", probes if hidden else replace(probes, sources=probes.sources[:1]))
+        return Step("", "test", probes if hidden else probes.without_unseen())
     text = (slot.full if hidden else slot.given).lstrip("\n")
     return Step(text, "test" if slot.role is Role.TEST else "staff")

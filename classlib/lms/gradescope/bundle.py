@@ -60,7 +60,7 @@ def write_autograder(course: Course, name: str) -> tuple[Path, float]:
 def _has_no_secret(assignment: Assignment) -> bool:
     """Whether students can already run every test in full."""
     return all(
-        len(slot.check.probes.sources) == 1 if slot.check else slot.full == slot.given
+        not slot.check.probes.has_unseen if slot.check else slot.full == slot.given
         for question in assignment.questions
         if not question.manual
         for _, slot in [assignment.graded[question.name]]
