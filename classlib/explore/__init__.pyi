@@ -1,3 +1,4 @@
+from .classes import softmax as softmax
 from .curve import logistic_curve as logistic_curve
 from .cutoff import threshold as threshold
 from .knn import neighbours as neighbours
@@ -5,5 +6,4 @@ from .optimisers import descent as descent
 from .penalty import regularisation as regularisation
 from .population import screening as screening
 from .scales import three_scales as three_scales
-from .scores import softmax as softmax
 from .slider import Slider as Slider

@@ -59,27 +59,24 @@ def logistic_curve(
     sample = read_sample(x, y, positive, xlabel)
     surface = LossSurface.of(sample)
     best = surface.lowest_point()
-    intercept, slope = surface.in_original_units(best)
+    intercept, coefficient = surface.in_original_units(best)
     sliders = _coefficients if parameters == "coefficients" else _midpoint
     lowest = None if sample.separated else float(surface.mean_loss(best))
     equation = say("log-odds = ", ("b0", ".5~g")) + " + (b1 < 0 ? ' − ' : ' + ') + "
     on_axis = f"b1 != 0 && inrange(-b0 / b1, [{sample.axis.low}, {sample.axis.high}])"
+    midpoint = say("Midpoint ", ("-b0 / b1 + 0", ".4~g"))
+    squares = say(". Squares: proportion in each bin")
     layers = [
-        mark("point", _binned(sample), x="datum.x", y="datum.share", shape="square", color=MUTED),
+        mark("point", _binned(sample), x="datum.x", y="datum.y", shape="square", color=MUTED),
         mark("rule", where=on_axis, x="-b0 / b1", y=-0.08, y2=0.5, strokeDash=DASHED),
         mark("line", sample.curve_grid, x="datum.x", y=logistic("b0 + b1 * datum.x")),
         headline(equation + say(("abs(b1)", ".5~g"), f" × {sample.name}")),
-        caption(say(f"Squares: share with {sample.y.event} in each bin"), color=MUTED),
-        caption(
-            "b1 == 0 ? 'no midpoint' : " + say("midpoint ", ("-b0 / b1 + 0", ".4~g")),
-            x=_WIDTH,
-            align="right",
-        ),
+        caption(f"(b1 == 0 ? 'No midpoint' : {midpoint}) + {squares}", color=MUTED),
     ]
     return assemble(
         f"A logistic curve over {sample.y.name} against {sample.name}. Two sliders move the "
         "curve, and a bar shows its log-loss, which falls as the curve fits better.",
-        sliders(sample, intercept, slope),
+        sliders(sample, intercept, coefficient),
         [scatter_panel(sample, _WIDTH, _HEIGHT, layers), _loss_gauge(sample, lowest)],
         gap=70,
     )
@@ -93,40 +90,40 @@ def _symmetric(name: str, label: str, start: float, reach: float, coarsest: floa
     return control(name, label, step * round(start * limit / step), -limit, limit, step)
 
 
-def _slope(name: str, label: str, start: float, sample: Sample, slope: float) -> Spec:
+def _b1(name: str, label: str, start: float, sample: Sample, coefficient: float) -> Spec:
     spread = float(sample.x.std())
-    return _symmetric(name, label, start, max(2 * abs(slope), 2 / spread), 0.1 / spread)
+    return _symmetric(name, label, start, max(2 * abs(coefficient), 2 / spread), 0.1 / spread)
 
 
-def _coefficients(sample: Sample, intercept: float, slope: float) -> list[Spec]:
+def _coefficients(sample: Sample, intercept: float, coefficient: float) -> list[Spec]:
     return [
         _symmetric("b0", "intercept β₀", 0, max(2 * abs(intercept), 5), 0.1),
-        _slope("b1", "slope β₁", 0, sample, slope),
+        _b1("b1", "coefficient β₁", 0, sample, coefficient),
     ]
 
 
-def _midpoint(sample: Sample, intercept: float, slope: float) -> list[Spec]:
+def _midpoint(sample: Sample, intercept: float, coefficient: float) -> list[Spec]:
     low, high = sample.x.min(), sample.x.max()
-    if slope:
+    if coefficient:
         # With a rare class, the best curve may cross one half outside the data.
         span = high - low
-        best = np.clip(-intercept / slope, low - 5 * span, high + 5 * span)
+        best = np.clip(-intercept / coefficient, low - 5 * span, high + 5 * span)
         low, high = min(low, best - span / 5), max(high, best + span / 5)
     grid, step = round_grid(low, high, 100)
     start = grid[np.abs(grid - np.quantile(sample.x, 0.1)).argmin()]
     return [
         control("midpoint", "midpoint", start, grid[0], grid[-1], step),
-        _slope("steepness", "steepness β₁", 0.5, sample, slope),
+        _b1("steepness", "steepness β₁", 0.5, sample, coefficient),
         *derived(b0="-steepness * midpoint", b1="steepness"),
     ]
 
 
 def _binned(sample: Sample) -> Spec:
-    """The share of positives in up to eight bins of about equal count."""
+    """The proportion of positives in up to eight bins of about equal count."""
     edges = np.quantile(sample.x, np.linspace(0, 1, np.clip(len(sample.x) // 15, 2, 8) + 1)[1:-1])
     few_values = len(np.unique(sample.x)) <= 8
     bins = sample.x if few_values else np.searchsorted(edges, sample.x)
-    means = pd.DataFrame({"x": sample.x, "share": sample.ones}).groupby(bins).mean()
+    means = pd.DataFrame({"x": sample.x, "y": sample.ones}).groupby(bins).mean()
     return table(**means)
 
 

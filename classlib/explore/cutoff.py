@@ -1,4 +1,4 @@
-"""One threshold, seen in the scores, the confusion table and the ROC curve."""
+"""One threshold, seen in the scores, the confusion matrix and the ROC curve."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,7 +29,7 @@ _MOST_CORNERS = 600
 def threshold(
     y_true: ArrayLike, y_score: ArrayLike, *, positive: object = None, xlabel: str | None = None
 ) -> Slider:
-    """Move the threshold, and watch the confusion table and the point on the ROC curve.
+    """Move the threshold, and watch the confusion matrix and the point on the ROC curve.
 
     A row is predicted positive when its score is at least the slider ``threshold``.
 
@@ -63,13 +63,13 @@ def threshold(
         edges = np.append(edges, edges[-1] + _STEPS_IN_A_BIN * step)
     title = xlabel or (f"estimated P({labels.event})" if probabilities else "score")
     return assemble(
-        "Histograms of the scores of each class, the confusion table and the ROC curve. One "
+        "Histograms of the scores of each class, the confusion matrix and the ROC curve. One "
         "slider moves the threshold in all three: raising it gives fewer false positives and "
         "more false negatives.",
         [control("threshold", "threshold", cuts[len(cuts) // 2], cuts[0], cuts[-1], step)],
         [
             _histograms(ones, zeros, edges, labels, title),
-            _table(counts, now, labels),
+            _matrix(counts, now, labels),
             _roc(counts, now, labels, scores),
         ],
         gap=14,
@@ -107,7 +107,7 @@ def _histograms(ones: Floats, zeros: Floats, edges: Floats, labels: Binary, titl
     return panel(235, _HEIGHT, Axis(title, edges[0], edges[-1], {"tickCount": 4}), up, layers)
 
 
-def _table(counts: Spec, now: str, labels: Binary) -> Spec:
+def _matrix(counts: Spec, now: str, labels: Binary) -> Spec:
     layers = [caption(say("predicted"), x=130, align="center")]
     codes, side = (1 - labels.positive, labels.positive), 75
     for row, (code, cells) in enumerate(zip(codes, (("tn", "fp"), ("fn", "tp")), strict=True)):

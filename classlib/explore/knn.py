@@ -71,7 +71,7 @@ def neighbours(
     }
     edged: Spec = {"fillOpacity": 0.1, "stroke": MUTED, "strokeOpacity": 0.4, "clip": True}
     purple = MODEL_COLOURS[2]
-    have = f" nearest have {sample.y.event}, a share of "
+    proportion, have = ("votes / k", ".2f"), f" nearest (grey band) have {sample.y.event}"
     layers = [
         mark("rect", sample.rows, steps=kth_nearest, **band, **edged),
         mark(
@@ -83,12 +83,8 @@ def neighbours(
             strokeWidth=2.5,
         ),
         mark("point", x="query", y="votes / k", color=purple, shape="diamond", size=260),
-        headline(
-            say(f"At {sample.name} = ", ("query", "~g"), ", ", ("votes", "d"), " of the ")
-            + " + "
-            + say(("k", "d"), have, ("votes / k", ".2f"))
-        ),
-        caption(say("The grey band reaches the k-th nearest point"), color=MUTED),
+        headline(say(f"At {sample.name} = ", ("query", "~g"), ", the proportion is ", proportion)),
+        caption(say(("votes", "d"), " of the ", ("k", "d"), have), color=MUTED),
     ]
     return assemble(
         f"The k-NN probability of {sample.y.event} against {sample.name}, jagged for small k and "

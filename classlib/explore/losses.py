@@ -10,7 +10,7 @@ from classlib.inputs import Floats
 
 @dataclass(frozen=True)
 class LossSurface:
-    """Log-loss over the intercept and slope of the standardised predictor."""
+    """Log-loss over the intercept and coefficient of the standardised predictor."""
 
     design: Floats
     ones: Floats
@@ -29,8 +29,8 @@ class LossSurface:
         return np.logaddexp(0, (1 - 2 * self.ones) * (betas @ self.design.T)).mean(axis=-1)
 
     def in_original_units(self, betas: Floats) -> tuple[float, float]:
-        slope = betas[..., 1] / self.spread
-        return betas[..., 0] - slope * self.mean, slope  # type: ignore[return-value]
+        coefficient = betas[..., 1] / self.spread
+        return betas[..., 0] - coefficient * self.mean, coefficient  # type: ignore[return-value]
 
     def gradient_path(self, rate: float, steps: int) -> Floats:
         path = [np.zeros(2)]

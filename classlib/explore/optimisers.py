@@ -9,6 +9,7 @@ from classlib.explore.marks import (
     Axis,
     Spec,
     caption,
+    headline,
     live,
     mark,
     panel,
@@ -25,7 +26,7 @@ from classlib.palette import INK, MODEL_COLOURS
 
 _STEPS = 30
 _RATES = np.arange(0.5, 12.5, 0.5)
-_WIDTH, _HEIGHT = 310, 260
+_WIDTH, _HEIGHT = 330, 240
 # Newton's markers are hollow because the two paths often run on top of each other.
 _LOOKS: list[tuple[str, list[int], Spec]] = [
     (MODEL_COLOURS[2], [1, 0], {"shape": "circle"}),
@@ -36,11 +37,12 @@ _LOOKS: list[tuple[str, list[int], Spec]] = [
 def descent(
     x: ArrayLike, y: ArrayLike, *, positive: object = None, xlabel: str | None = None
 ) -> Slider:
-    """Step gradient descent and Newton's method down the loss of a logistic regression.
+    """Step gradient descent and Newton's method down the log-loss of a logistic regression.
 
     Both start at β0 = β1 = 0 and work on standardised x. Gradient descent moves by the learning
-    rate times the gradient of the mean loss. The figure prints the loss summed over rows, and
-    coefficients in the units of x. The sliders are ``step`` and ``rate``.
+    rate times the gradient of the log-loss, which is the mean over rows. The figure prints that
+    log-loss, and the coefficients converted back to the units of x. The sliders are ``step`` and
+    ``rate``.
 
     Parameters
     ----------
@@ -57,7 +59,7 @@ def descent(
     sample = read_sample(x, y, positive, xlabel)
     if sample.separated:
         raise ValueError(
-            "x separates the two classes, so the loss has no lowest point to descend to. "
+            "x separates the two classes, so the log-loss has no lowest point to descend to. "
             "Use data in which the classes overlap."
         )
     surface = LossSurface.of(sample)
@@ -67,16 +69,21 @@ def descent(
         ("Newton’s method", _paths(surface, surface.newton_path(_STEPS), [0]), "true"),
     ]
     across, up, contours = _contours(surface)
-    left, right = contours, []
+    left = [*contours, headline(say(f"Log-loss (mean), on standardised {sample.name}"), line=2)]
+    right = [headline(say(f"The curves, in the units of {sample.name}"), line=2)]
     for line, (name, rows, chosen) in enumerate(methods):
         colour, dashes, symbol = _LOOKS[line]
         so_far, now = f"{chosen} && datum.step <= step", f"{chosen} && datum.step == step"
         place: Spec = {"x": "datum.a", "y": "datum.b", "color": colour, "clip": True}
         size = live("datum.step == step ? 220 : 70")
+        readout: Spec = {"where": now, "line": 1 - line, "color": colour, "fontSize": 17}
+        key = mark("point", x=8, y=24 * line - 41, pixels=True, color=colour, **symbol)
         left += [
             mark("line", rows, where=so_far, strokeWidth=2, strokeDash=dashes, **place),
             mark("point", rows, where=so_far, size=size, **symbol, **place),
-            *_readout(name, symbol, rows, where=now, line=1 - line, color=colour),
+            key,
+            caption(say(name), rows, x=24, **readout),
+            caption(say("log-loss ", ("datum.loss", ".4f")), rows, x=180, **readout),
         ]
         along: list[Spec] = [
             {"filter": now},
@@ -85,18 +92,22 @@ def descent(
         ]
         at = f"({sample.axis.low} + datum.i * {(sample.axis.high - sample.axis.low) / 100})"
         height = logistic(f"datum.b0 + datum.b1 * {at}")
-        right.append(
-            mark("line", rows, steps=along, x=at, y=height, color=colour, strokeDash=dashes)
-        )
+        betas = say("intercept ", ("datum.b0", ".4g"), ", coefficient ", ("datum.b1", ".4g"))
+        right += [
+            mark("line", rows, steps=along, x=at, y=height, color=colour, strokeDash=dashes),
+            key,
+            caption(betas, rows, x=24, **readout),
+        ]
     return assemble(
-        "Contours of the loss over intercept and slope, with the paths of gradient descent and "
-        f"Newton's method, beside the curve each has reached for {sample.y.name} against "
-        f"{sample.name}. Sliders set the number of steps and the learning rate.",
+        "Contours of the log-loss over the intercept and the coefficient, with the paths of "
+        "gradient descent and Newton's method, beside the curve each has reached for "
+        f"{sample.y.name} against {sample.name}. Sliders set the number of steps and the "
+        "learning rate.",
         [
             control("step", "steps taken", 2, 0, _STEPS, 1),
             control("rate", "learning rate", 1, _RATES[0], _RATES[-1], 0.5),
         ],
-        [panel(_WIDTH, _HEIGHT, across, up, left), scatter_panel(sample, 330, _HEIGHT, right)],
+        [panel(_WIDTH, _HEIGHT, across, up, left), scatter_panel(sample, 320, _HEIGHT, right)],
         gap=85,
     )
 
@@ -110,24 +121,8 @@ def _paths(surface: LossSurface, betas: Floats, rates: ArrayLike) -> Spec:
         b=betas[:, 1].round(3),
         b0=b0,
         b1=b1,
-        loss=(surface.mean_loss(betas) * len(surface.ones)).round(4),
+        loss=surface.mean_loss(betas).round(7),
     )
-
-
-def _readout(
-    name: str, symbol: Spec, rows: Spec, *, where: str, line: int, color: str
-) -> list[Spec]:
-    columns = {
-        24: say(name),
-        190: say("loss ", ("datum.loss", ",.2f")),
-        330: say("intercept ", ("datum.b0", ".4g")),
-        500: say("slope ", ("datum.b1", ".4g")),
-    }
-    key = mark("point", x=8, y=-17 - 24 * line, pixels=True, color=color, **symbol)
-    return [key] + [
-        caption(words, rows, line, where=where, x=x, color=color, fontSize=18)
-        for x, words in columns.items()
-    ]
 
 
 def _contours(surface: LossSurface) -> tuple[Axis, Axis, list[Spec]]:
@@ -135,8 +130,8 @@ def _contours(surface: LossSurface) -> tuple[Axis, Axis, list[Spec]]:
     best = surface.lowest_point()
     # Equal scales, so that the gradient is seen to cross the contours at right angles.
     reach = 1.2 * max(np.abs(best).max(), 0.2) * np.array([_WIDTH / _HEIGHT, 1])
-    across = Axis("intercept, for standardised x", best[0] - reach[0], best[0] + reach[0])
-    up = Axis("slope, for standardised x", best[1] - reach[1], best[1] + reach[1])
+    across = Axis("intercept (standardised x)", best[0] - reach[0], best[0] + reach[0])
+    up = Axis("coefficient (standardised x)", best[1] - reach[1], best[1] + reach[1])
     a, b = np.meshgrid(np.linspace(across.low, across.high, 45), np.linspace(up.low, up.high, 37))
     loss = surface.mean_loss(np.stack([a, b], axis=-1))
     lowest, tracer = surface.mean_loss(best), contour_generator(a, b, loss)

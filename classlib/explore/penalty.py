@@ -55,7 +55,7 @@ def regularisation(
     xlabel: str | None = None,
     ylabel: str | None = None,
 ) -> Slider:
-    """Change C and the degree, and watch the boundary and the cross-validated loss.
+    """Change C and the degree, and watch the boundary and the cross-validated log-loss.
 
     The model is ``make_pipeline(PolynomialFeatures(degree, include_bias=False),
     StandardScaler(), LogisticRegression(C=C))``, fitted to convergence. The five stratified
@@ -125,11 +125,12 @@ def _fit(points: Floats, codes: np.ndarray, degree: int, grid: Floats) -> _Fits:
     terms = expand.transform(points)
     held_out = []
     for train, test in StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(terms, codes):
-        held_out.append(_scores(_log_odds(terms[train], codes[train], terms[test]), codes[test]))
+        log_odds = _log_odds(terms[train], codes[train], terms[test])
+        held_out.append(_loss_and_accuracy(log_odds, codes[test]))
     everywhere = _log_odds(terms, codes, np.vstack([terms, expand.transform(grid)]))
     on_rows, on_grid = np.split(everywhere, [len(terms)], axis=1)
     cv_loss, cv_accuracy = np.mean(held_out, axis=0)
-    return _Fits(*_scores(on_rows, codes), cv_loss, cv_accuracy, on_grid)
+    return _Fits(*_loss_and_accuracy(on_rows, codes), cv_loss, cv_accuracy, on_grid)
 
 
 def _log_odds(terms: Floats, codes: np.ndarray, new_terms: Floats) -> Floats:
@@ -145,7 +146,7 @@ def _log_odds(terms: Floats, codes: np.ndarray, new_terms: Floats) -> Floats:
     return np.array(rows)
 
 
-def _scores(log_odds: Floats, codes: np.ndarray) -> tuple[Floats, Floats]:
+def _loss_and_accuracy(log_odds: Floats, codes: np.ndarray) -> tuple[Floats, Floats]:
     """Log-loss and accuracy for each row of `log_odds`."""
     # scikit-learn's log_loss clips probabilities at machine precision, which caps a row's loss.
     losses = np.minimum(np.logaddexp(0, (1 - 2 * codes) * log_odds), -np.log(np.finfo(float).eps))
@@ -203,7 +204,7 @@ def _loss_panel(rows: Spec) -> Spec:
     for line, (name, column, colour, dashes) in enumerate(kinds):
         loss, accuracy = f"datum.{column}_loss", f"datum.{column}_accuracy"
         style: Spec = {"x": "datum.power", "color": colour}
-        words = say(f"{name}: loss ", (loss, ".3f"), ", accuracy ", (accuracy, ".1%"))
+        words = say(f"{name}: log-loss ", (loss, ".3f"), ", accuracy ", (accuracy, ".1%"))
         beyond = live(f"{loss} > {_TOP_LOSS} ? 'triangle-up' : 'circle'")
         layers += [
             mark("line", rows, where="datum.degree == degree", y=loss, strokeDash=dashes, **style),

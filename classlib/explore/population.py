@@ -14,10 +14,10 @@ _RAREST, _COMMONEST = 0.0001, 0.8
 
 # In the order in which they fill the picture, which keeps the positive tests together.
 _GROUPS = {
-    "fn": ("ill, missed", "#F2B98D"),
-    "tp": ("ill, found", CLASS_COLOURS[1]),
-    "fp": ("healthy, false alarm", CLASS_COLOURS[0]),
-    "tn": ("healthy, cleared", "#CFE3F0"),
+    "fn": ("with disease, missed", "#F2B98D"),
+    "tp": ("with disease, found", CLASS_COLOURS[1]),
+    "fp": ("without disease, false alarm", CLASS_COLOURS[0]),
+    "tn": ("without disease, cleared", "#CFE3F0"),
 }
 
 
@@ -26,7 +26,8 @@ def screening(
 ) -> Slider:
     """Test 10,000 people, and see who is behind the positive results.
 
-    The sliders are ``sensitivity``, ``specificity`` and ``log_prevalence``.
+    The sliders are ``sensitivity``, ``specificity`` and ``log_prevalence``. The counts are
+    rounded to whole people; the predictive values come from Bayes' theorem, with no such rounding.
 
     Parameters
     ----------
@@ -39,25 +40,29 @@ def screening(
     --------
     >>> figure = screening(prevalence=0.1)
     """
-    _check_share("sensitivity", sensitivity, 0.5, 1)
-    _check_share("specificity", specificity, 0.5, 1)
-    _check_share("prevalence", prevalence, _RAREST, _COMMONEST)
+    _check_proportion("sensitivity", sensitivity, 0.5, 1)
+    _check_proportion("specificity", specificity, 0.5, 1)
+    _check_proportion("prevalence", prevalence, _RAREST, _COMMONEST)
     start = round(math.log10(prevalence), 1)
     rounded = "toNumber(format(pow(10, log_prevalence), '.2r'))"
     return assemble(
-        "Ten thousand people as small squares, coloured by whether they are ill and whether they "
-        "test positive, with the four counts and the predictive values. Sliders set sensitivity, "
-        "specificity and prevalence. When the illness is rare, most positives are false alarms.",
+        "Ten thousand people as small squares, coloured by whether they have the disease and "
+        "whether they test positive, with the four counts and the predictive values. Sliders set "
+        "sensitivity, specificity and prevalence. When the disease is rare, most positives are "
+        "false alarms.",
         [
             control("sensitivity", "sensitivity", sensitivity, 0.5, 1, 0.005),
-            control("specificity", "specificity", specificity, 0.5, 1, 0.001),
             control("log_prevalence", "log₁₀ prevalence", start, -4, -0.1, 0.1),
+            control("specificity", "specificity", specificity, 0.5, 1, 0.001),
             *derived(
                 prevalence=f"log_prevalence == {start} ? {prevalence} : {rounded}",
-                tp=f"{_PEOPLE} * prevalence * sensitivity",
-                fn=f"{_PEOPLE} * prevalence * (1 - sensitivity)",
-                fp=f"{_PEOPLE} * (1 - prevalence) * (1 - specificity)",
-                tn=f"{_PEOPLE} * (1 - prevalence) * specificity",
+                cases=f"round({_PEOPLE} * prevalence)",
+                tp="round(cases * sensitivity)",
+                fn="cases - tp",
+                fp=f"round(({_PEOPLE} - cases) * (1 - specificity))",
+                tn=f"{_PEOPLE} - cases - fp",
+                ppv=_bayes("prevalence * sensitivity", "(1 - prevalence) * (1 - specificity)"),
+                npv=_bayes("(1 - prevalence) * specificity", "prevalence * (1 - sensitivity)"),
             ),
         ],
         [_picture(), _results()],
@@ -65,9 +70,14 @@ def screening(
     )
 
 
-def _check_share(name: str, value: float, low: float, high: float) -> None:
+def _bayes(right: str, wrong: str) -> str:
+    """The chance that a result is right, from the chances of getting it rightly and wrongly."""
+    return f"{right} / ({right} + {wrong})"
+
+
+def _check_proportion(name: str, value: float, low: float, high: float) -> None:
     if not (isinstance(value, Real) and low <= value <= high):
-        raise ValueError(f"{name} must be a share from {low:g} to {high:g}, but is {value!r}.")
+        raise ValueError(f"{name} must be a proportion from {low:g} to {high:g}, but is {value!r}.")
 
 
 def _picture() -> Spec:
@@ -75,7 +85,7 @@ def _picture() -> Spec:
     # Each group is painted from the first square to its own last, and then painted over.
     for count in range(len(_GROUPS), 0, -1):
         groups = list(_GROUPS)[:count]
-        people, colour = f"round({' + '.join(groups)})", _GROUPS[groups[-1]][1]
+        people, colour = f"({' + '.join(groups)})", _GROUPS[groups[-1]][1]
         full = f"floor({people} / {_COLUMNS}) * {_SQUARE}"
         rest = f"{people} % {_COLUMNS} * {_SQUARE}"
         layers += [
@@ -84,13 +94,11 @@ def _picture() -> Spec:
         ]
     mesh = "".join(f"M{i * _SQUARE:.1f} 0V{_HEIGHT}" for i in range(_COLUMNS))
     mesh += "".join(f"M0 {i * _SQUARE:.1f}H{_WIDTH}" for i in range(_ROWS))
-    ill = say(
-        "Prevalence ", ("prevalence", ".3~p"), ": ", _people("tp + fn"), f" of {_PEOPLE:,} are ill"
-    )
+    cases = say("Prevalence ", ("prevalence", ".3~p"), ": ", _people("cases"), f" in {_PEOPLE:,}")
     test = say("Sensitivity ", ("sensitivity", ".4~p"), ", specificity ", ("specificity", ".4~p"))
     layers += [
         shape(mesh, filled=False, color="white", strokeWidth=0.4),
-        headline(ill),
+        headline(cases),
         caption(test + " + '; a square is one person'", color=MUTED),
     ]
     return panel(_WIDTH, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)
@@ -101,16 +109,17 @@ def _results() -> Spec:
     results = [("PPV", "positive", "tp", "fp"), ("NPV", "negative", "tn", "fn")]
     for block, (name, result, right, wrong) in enumerate(results):
         top = 160 * block
-        share = f"{right} / ({right} + {wrong})"
+        value = name.lower()
+        digits = f"(abs({value} - 0.5) > 0.49 ? '.2%' : '.1%')"
         # Rounding must not turn "nearly all" into "all".
-        percent = f"({wrong} > 0 && {share} > 0.9999 ? 'over 99.99%' : {say((share, '.2%'))})"
+        percent = f"({value} < 1 && {value} > 0.9999 ? 'over 99.99%' : format({value}, {digits}))"
         tested = say("of the ", _people(f"{right} + {wrong}"), f" who test {result}")
         bar: Spec = {"x": 0, "y": top, "y2": top + 28, "pixels": True}
         layers += [
             headline(f"'{name} ' + {percent}", y=top - 40),
             caption(f"{say(_people(right), ' ')} + {tested}", y=top - 16),
             mark("rect", x2=width, color=_GROUPS[wrong][1], **bar),
-            mark("rect", x2=f"{width} * {share}", color=_GROUPS[right][1], **bar),
+            mark("rect", x2=f"{width} * {value}", color=_GROUPS[right][1], **bar),
         ]
         for line, group in enumerate((right, wrong)):
             words, colour = _GROUPS[group]
@@ -119,11 +128,9 @@ def _results() -> Spec:
                 mark("point", x=8, y=y - 1, pixels=True, shape="square", size=240, color=colour),
                 caption(say(_people(group), f" {words}"), x=24, y=y),
             ]
-    layers.append(
-        caption(say("Counts are averages, so may be fractions"), y=_HEIGHT - 8, color=MUTED)
-    )
+    layers.append(caption(say("Counts are rounded to whole people"), y=_HEIGHT - 8, color=MUTED))
     return panel(width, _HEIGHT, Axis(None, 0, 1), Axis(None, 0, 1), layers)
 
 
 def _people(count: str) -> tuple[str, str]:
-    return count, ",.3~f"
+    return count, ",d"

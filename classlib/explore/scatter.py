@@ -41,7 +41,7 @@ class Sample:
 
     @property
     def separated(self) -> bool:
-        """Whether some cut on x makes no mistakes, so that no logistic curve is the best."""
+        """Whether some threshold on x makes no mistakes, so that no logistic curve is the best."""
         ones, zeros = self.x[self.y.is_positive], self.x[~self.y.is_positive]
         return bool(ones.min() >= zeros.max() or zeros.min() >= ones.max())
 

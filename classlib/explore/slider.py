@@ -3,9 +3,11 @@
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 from classlib.explore.marks import TEXT_SIZE, Spec
+from classlib.explore.tracks import TRACK_STYLE
 from classlib.palette import FAINT, INK, MUTED
 
 MIME_TYPE = "application/vnd.vegalite.v5+json"
@@ -31,17 +33,16 @@ _CONFIG = {
 }
 
 
-# A browser's own slider is 129 pixels long, too short to pick one of 300 values. This takes the
-# place of vega-embed's style sheet, so the last rule keeps other charts' menu icon small.
+# This takes the place of vega-embed's style sheet, so the last rule keeps other charts' icon small.
 _CONTROLS = """
 .vega-bindings { display: flex; flex-wrap: wrap; gap: 6px 16px; margin: 6px 0; }
 .vega-bind { font-size: 15px; }
 .vega-bind label { display: flex; align-items: center; gap: 6px; }
 .vega-bind-name { min-width: 7.8em; text-align: right; white-space: nowrap; }
-.vega-bind input[type="range"] { width: 210px; }
-.vega-bind input[type="range"] + span { min-width: 3.4em; }
+.vega-bind input[type="range"] + span { min-width: 3em; }
 .vega-embed summary svg { width: 14px; height: 14px; }
 """
+STYLE = _CONTROLS + TRACK_STYLE
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,10 +92,11 @@ class Slider:
         self, include: Collection[str] | None = None, exclude: Collection[str] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         data: dict[str, Any] = {MIME_TYPE: self.spec}
-        metadata: dict[str, Any] = {MIME_TYPE: {"embed_options": {"defaultStyle": _CONTROLS}}}
+        metadata: dict[str, Any] = {MIME_TYPE: {"embed_options": {"defaultStyle": STYLE}}}
         wanted = "image/png" in (include or ["image/png"]) and "image/png" not in (exclude or [])
         # The picture starts a JavaScript engine, which marking a class has no use for.
-        if wanted and "NBGRADER_EXECUTION" not in os.environ:
+        # A notebook that carries classlib may run where the engine is not installed.
+        if wanted and "NBGRADER_EXECUTION" not in os.environ and find_spec("vl_convert"):
             from vl_convert import vegalite_to_png
 
             from classlib.pictures import compact_png

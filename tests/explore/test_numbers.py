@@ -73,9 +73,7 @@ def test_neighbours(neighbours, k, query):
     model = KNeighborsClassifier(k).fit(X, AHD)
     share = model.predict_proba([[float(query)]])[0, 1]
     drawn = Drawn(neighbours, k=k, query=query)
-    assert (
-        f"{share * k:.0f} of the {k} nearest have AHD = Yes, a share of {share:.2f}" in drawn.text
-    )
+    assert f"is {share:.2f}|{share * k:.0f} of the {k} nearest (grey band) have AHD" in drawn.text
     assert f"accuracy {model.score(X, AHD):.3f}" in drawn.text
     assert drawn.last_point(0) == pytest.approx([query, share])
     x, p = drawn.curve(0)
@@ -93,7 +91,7 @@ def test_neighbours_with_many_ties_few_or_none(decimals, k):
     model = KNeighborsClassifier(k).fit(X, y)
     drawn = Drawn(explore.neighbours(X, y, positive="a"), k=k, query=1)
     assert f"accuracy {model.score(X, y):.3f}" in drawn.text
-    assert f"a share of {model.predict_proba([[1.0]])[0, 0]:.2f}" in drawn.text
+    assert f"the proportion is {model.predict_proba([[1.0]])[0, 0]:.2f}" in drawn.text
 
 
 @pytest.mark.parametrize(
@@ -155,8 +153,8 @@ def test_descent(step, rate):
         newton -= np.linalg.solve(model.hessian(newton), model.score(newton))
     drawn = Drawn(explore.descent(RATE, AHD), step=step, rate=rate)
     for index, (name, (b0, b1)) in enumerate([("descent", gradient), ("method", newton)]):
-        loss = -model.loglike([b0, b1])
-        assert f"{name}|loss {loss:.2f}|intercept {b0:#.4g}|slope {b1:#.4g}" in drawn.text
+        assert f"{name}|log-loss {-model.loglike([b0, b1]) / 303:.4f}" in drawn.text
+        assert f"intercept {b0:#.4g}, coefficient {b1:#.4g}" in drawn.text
         x, p = drawn.curve(1, index)
         assert p == pytest.approx(special.expit(b0 + b1 * x), abs=1e-4)
     assert [axis[-1] for axis in drawn.curve(0)] == pytest.approx(betas, abs=1e-3)
@@ -198,9 +196,9 @@ def test_regularisation(regularisation, power, degree):
     cv = cross_validate(model, X, y, cv=folds, scoring=["neg_log_loss", "accuracy"])
     loss, accuracy = -cv["test_neg_log_loss"].mean(), cv["test_accuracy"].mean()
     drawn = Drawn(regularisation, log_C=power, degree=degree)
-    assert f"cross-validated: loss {loss:.3f}, accuracy {accuracy:.1%}" in drawn.text
+    assert f"cross-validated: log-loss {loss:.3f}, accuracy {accuracy:.1%}" in drawn.text
     loss = metrics.log_loss(y, model.predict_proba(X))
-    assert f"training: loss {loss:.3f}, accuracy {model.score(X, y):.1%}" in drawn.text
+    assert f"training: log-loss {loss:.3f}, accuracy {model.score(X, y):.1%}" in drawn.text
     assert f"({model[-1].n_features_in_} terms)" in drawn.text
 
     points = np.random.default_rng(0).uniform(X.min(axis=0), X.max(axis=0), (1000, 2))
@@ -225,10 +223,14 @@ def test_softmax(scores, shift, verdict):
     assert verdict in text
 
 
+def test_softmax_starts_at_2_0_1():
+    assert "|2.0|0.0|1.0|Linear predictors" in Drawn(explore.softmax()).text
+
+
 def test_screening_gives_the_textbook_figures():
     text = Drawn(explore.screening()).text
-    assert "PPV 2.92%|9 of the 308.7 who test positive" in text
-    assert "NPV 99.99%|9,690.3 of the 9,691.3 who test negative" in text
+    assert "PPV 2.9%|9 of the 309 who test positive" in text
+    assert "NPV 99.99%|9,690 of the 9,691 who test negative" in text
 
 
 def test_screening_agrees_with_a_population_counted_out():
@@ -236,8 +238,8 @@ def test_screening_agrees_with_a_population_counted_out():
     ill, flagged = np.repeat([1, 1, 0, 0], counts), np.repeat([1, 0, 1, 0], counts)
     npv, ppv = metrics.precision_score(ill, flagged, average=None)
     drawn = Drawn(explore.screening(), sensitivity=0.8, specificity=0.95, log_prevalence=-0.7)
-    assert f"PPV {ppv:.2%}" in drawn.text
-    assert f"NPV {npv:.2%}" in drawn.text
+    assert f"PPV {ppv:.1%}" in drawn.text
+    assert f"NPV {npv:.1%}" in drawn.text
     sides = [re.findall(f"[hv]({NUMBER})", rect.get("d")) for (rect,) in drawn.marks("rect", 0)]
     areas = np.array([float(side[0]) * float(side[1]) for side in sides]).reshape(4, 2).sum(axis=1)
     assert 10_000 * areas / areas[0] == pytest.approx([10_000, 2400, 2000, 400])
@@ -245,8 +247,20 @@ def test_screening_agrees_with_a_population_counted_out():
 
 def test_screening_keeps_the_prevalence_given_and_never_rounds_up_to_certainty():
     text = Drawn(explore.screening(0.99, 0.97, 0.00123)).text
-    assert "Prevalence 0.123%: 12.3 of 10,000" in text
+    assert "Prevalence 0.123%: 12 in 10,000" in text
     assert "NPV over 99.99%" in text
+
+
+@pytest.mark.parametrize("rates", [(0.9, 0.97, 0.001), (0.505, 0.555, 0.0001), (0.75, 0.5, 0.8)])
+def test_screening_counts_10000_whole_people(rates):
+    counts = re.findall(
+        r"\|([\d,.]+) with(?:out)? disease, ", Drawn(explore.screening(*rates)).text
+    )
+    tp, fp, tn, fn = (int(count.replace(",", "")) for count in counts)
+    sensitivity, specificity, prevalence = rates
+    assert tp + fp + tn + fn == 10_000
+    assert tp == pytest.approx(10_000 * prevalence * sensitivity, abs=1)
+    assert tn == pytest.approx(10_000 * (1 - prevalence) * specificity, abs=1)
 
 
 FITTED = smf.logit("y ~ MaxHR * Sex", HEART).fit(disp=False).predict()

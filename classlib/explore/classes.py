@@ -1,4 +1,4 @@
-"""Three scores and their softmax."""
+"""Three linear predictors and their softmax."""
 
 from classlib.explore.marks import (
     Axis,
@@ -20,7 +20,7 @@ _CLASSES = range(3)
 
 
 def softmax() -> Slider:
-    """Set three scores, and watch them become probabilities.
+    """Set three linear predictors, and watch them become probabilities.
 
     The sliders are ``score_0``, ``score_1``, ``score_2`` and ``shift``, which is added to all
     three and leaves the probabilities as they were.
@@ -29,33 +29,34 @@ def softmax() -> Slider:
     --------
     >>> figure = softmax().at(score_0=2, shift=-1)
     """
-    score = "scores[datum.k]"
-    probability = f"exp({score}) / total"
-    winner = "class ' + indexof(scores, top) + ' wins'"
+    z = "zs[datum.k]"
+    probability = f"exp({z}) / total"
+    winner = "class ' + indexof(zs, top) + ' wins'"
     return assemble(
-        "Bars for three classes: their scores, the exponentials of the scores, and those divided "
-        "by their sum, which are probabilities. Sliders set each score; a fourth adds the same "
-        "amount to all three, which leaves the probabilities unchanged.",
+        "Bars for three classes: their linear predictors, the exponentials of those, and the "
+        "exponentials divided by their sum, which are probabilities. Sliders set each linear "
+        "predictor; a fourth adds the same amount to all three, which leaves the probabilities "
+        "unchanged.",
         [
             *(
-                control(f"score_{k}", f"score of class {k}", start, -3, 3, 0.1)
-                for k, start in enumerate((1, 0.5, -1))
+                control(f"score_{k}", f"z of class {k}", start, -3, 3, 0.1)
+                for k, start in enumerate((2, 0, 1))
             ),
             control("shift", "add to all three", 0, -2, 2, 0.1),
             *derived(
-                scores=f"[{', '.join(f'round(10 * (score_{k} + shift)) / 10' for k in _CLASSES)}]",
-                total=" + ".join(f"exp(scores[{k}])" for k in _CLASSES),
-                top="max(scores[0], scores[1], scores[2])",
-                tied="indexof(scores, top) != lastindexof(scores, top)",
+                zs=f"[{', '.join(f'round(10 * (score_{k} + shift)) / 10' for k in _CLASSES)}]",
+                total=" + ".join(f"exp(zs[{k}])" for k in _CLASSES),
+                top="max(zs[0], zs[1], zs[2])",
+                tied="indexof(zs, top) != lastindexof(zs, top)",
             ),
         ],
         [
-            _bars("Scores", say("any real numbers"), score, score, ".1f", Axis("", -6, 6)),
+            _bars("Linear predictors, z", say("any real numbers"), z, z, ".1f", Axis("", -6, 6)),
             _bars(
                 "Exponentials",
                 say("positive; they sum to ", ("total", ".2f")),
-                f"exp({score})",
-                f"exp({score}) / max(exp(top), 8)",
+                f"exp({z})",
+                f"exp({z}) / max(exp(top), 8)",
                 ".2f",
                 Axis(None, 0, 1.12),
             ),
