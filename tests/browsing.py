@@ -13,6 +13,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# The sliders on show that have less than a pixel for each value, beside their 16-pixel thumb.
+TOO_SHORT = """[...document.querySelectorAll(".vega-bind input")]
+  .filter(s => s.offsetWidth && s.offsetWidth - 16 < (s.max - s.min) / s.step).map(s => s.name)"""
 
 
 @contextmanager

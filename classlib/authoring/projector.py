@@ -4,18 +4,15 @@ The style travels in the notebook's own metadata, where jupyterlab-fonts (which 
 installs) reads it. So it needs no setting, and applies only while that notebook is presented.
 
 Keys cannot travel that way, and jupyterlab-deck's own miss the focused cell, so `classlib lab`
-supplies them: see presenting.json under workspace/jupyter. There, one press goes forward once for
-each cell already on show, and `show-cell-outputs` serves only to focus the cell reached.
+supplies them: see workspace/jupyter/extensions.
 """
 
 import re
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
 from classlib.authoring.stamps import Notebook
-
-Cell = dict[str, Any]
+from classlib.workspace.notes import Cell, is_note
 
 # jupyterlab-deck never shows a cell typed "-", and jumps over one subslide after another.
 SAME_AS = {"-": "", "subslide": "slide"}
@@ -26,8 +23,8 @@ NOTE_LAYER = {"layer": "slide"}
 
 def slide_type(cell: Cell) -> str:
     """One of slide, fragment, notes and skip, or "" for a cell that continues its slide."""
-    if "".join(cell["source"]).startswith("**Speaker note"):
-        return "notes"  # also if its author forgot to say so
+    if is_note(cell):
+        return "notes"
     kind = cell["metadata"].get("slideshow", {}).get("slide_type") or ""
     return SAME_AS.get(kind, kind)
 

@@ -12,6 +12,7 @@ from fontTools.ttLib import TTFont
 from markupsafe import Markup
 
 from classlib.errors import CourseError
+from classlib.explore.tracks import TRACK_STYLE
 from classlib.site.outputs import data_uri
 from classlib.site.vega import bundling
 
@@ -22,6 +23,11 @@ ITALICS = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E, 0x221A]
 
 def own(name: str) -> Markup:
     return Markup((files(__package__) / "static" / name).read_text(encoding="utf-8"))
+
+
+def content_style() -> Markup:
+    """The CSS that reading pages and decks share."""
+    return own("content.css") + Markup(TRACK_STYLE)
 
 
 def reveal(name: str) -> Markup:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import nbformat
@@ -11,19 +12,29 @@ from nbformat import NotebookNode
 from classlib.authoring import stamps
 from classlib.authoring.projector import slide_type
 from classlib.errors import CourseError
-from classlib.workspace.copying import NOTE_LABEL
+from classlib.site.outputs import SLIDER
+from classlib.workspace.notes import NOTE_START, stated_minutes
 
 LECTURE_NAME = re.compile(r"\d\d_\w+\.ipynb")
-TIMING = re.compile(r"\*\*Speaker note \((\d+(?:\.\d+)?) min\)\.\*\*")
+GLOSSARY = "glossary.ipynb"
+MINUTES_A_SLIDE, MINUTES_WITH_AN_ACTIVITY = 2, 3
 FENCED_CODE = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Slide:
-    """Each step is the cells that appear together."""
+    """Each step is the cells that appear together. `stated` holds the times that notes give it."""
 
     steps: list[list[NotebookNode]] = field(default_factory=lambda: [[]])
     notes: list[NotebookNode] = field(default_factory=list)
+    stated: list[float] = field(default_factory=list)
+
+    @property
+    def minutes(self) -> float:
+        if self.stated:
+            return sum(self.stated)
+        active = any(_is_activity(cell) for step in self.steps for cell in step)
+        return MINUTES_WITH_AN_ACTIVITY if active else MINUTES_A_SLIDE
 
 
 @dataclass(frozen=True)
@@ -31,20 +42,25 @@ class Section:
     """The cells from one ``##`` heading to the next. The opening section has no title."""
 
     title: str
-    reading: bool
-    cells: list[NotebookNode]
-    slides: list[Slide]
+    tags: list[str]
+    cells: list[NotebookNode] = field(default_factory=list)
+    slides: list[Slide] = field(default_factory=list)
 
     @property
+    def reading(self) -> bool:
+        return "reading" in self.tags or not self.slides
+
+    @cached_property
     def minutes(self) -> float:
-        notes = (cell for cell in self.cells if slide_type(cell) == "notes")
-        return sum(float(time) for note in notes for time in TIMING.findall(note.source))
+        """The time in class."""
+        return 0 if self.reading else sum(slide.minutes for slide in self.slides)
 
 
 @dataclass(frozen=True)
 class Lecture:
+    """A numbered lecture, or the glossary, which has only a reading page."""
+
     path: Path
-    number: int
     title: str
     sections: list[Section]
     stale: bool
@@ -54,13 +70,18 @@ class Lecture:
         return self.path.stem
 
     @property
+    def number(self) -> int | None:
+        return int(self.name[:2]) if LECTURE_NAME.fullmatch(self.path.name) else None
+
+    @property
     def cells(self) -> Iterator[NotebookNode]:
         return (cell for section in self.sections for cell in section.cells)
 
     @property
-    def minutes(self) -> float:
-        """The time in class, without the sections left as reading."""
-        return sum(section.minutes for section in self.sections if not section.reading)
+    def core_sections(self) -> list[Section]:
+        """What the short timetable teaches: the sections tagged `core`, after the opening."""
+        core = [section for section in self.sections if "core" in section.tags]
+        return self.sections[:1] + core if core else []
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -78,8 +99,6 @@ def read_notebook(path: Path) -> NotebookNode:
 def read_lecture(path: Path) -> Lecture:
     notebook = read_notebook(path)
     cells = [cell for cell in notebook.cells if cell.cell_type != "raw"]
-    for cell in cells:
-        cell.source = cell.source.removeprefix(NOTE_LABEL)
     title = heading(cells[0], "#") if cells else None
     if not title:
         raise CourseError(f"{path} has no title. Begin its first cell with a line '# Title'.")
@@ -90,13 +109,20 @@ def read_lecture(path: Path) -> Lecture:
     if code and not any(cell.outputs for cell in code):
         raise CourseError(f"{path} has no saved outputs. Run `classlib build {path}` first.")
     stale = stamps.recorded(notebook, "outputs") not in ("", stamps.outputs_stamp(notebook))
-    return Lecture(path, int(path.name[:2]), title, _sections(cells), stale)
+    return Lecture(path, title, _sections(cells), stale)
 
 
-def untimed_notes(lecture: Lecture) -> list[str]:
-    """The opening words of each speaker note that the timetable cannot count."""
-    notes = (cell.source for cell in lecture.cells if slide_type(cell) == "notes")
-    return [note[:40] for note in notes if not TIMING.search(note)]
+def misread_notes(lecture: Lecture) -> list[str]:
+    """The opening words of each speaker note whose time is not written as the timetable reads."""
+    notes = (cell.source.lstrip() for cell in lecture.cells if slide_type(cell) == "notes")
+    timed = (note for note in notes if note.startswith("**Speaker note ("))
+    return [note[:40] for note in timed if not NOTE_START.match(note)]
+
+
+def _is_activity(cell: NotebookNode) -> bool:
+    """Whether the cell asks for a prediction or shows a slider."""
+    outputs = cell.get("outputs", [])
+    return "**Predict" in cell.source or any(SLIDER in out.get("data", {}) for out in outputs)
 
 
 def _sections(cells: list[NotebookNode]) -> list[Section]:
@@ -106,19 +132,18 @@ def _sections(cells: list[NotebookNode]) -> list[Section]:
         kind = slide_type(cell)
         title = None if kind == "notes" else heading(cell, "##")
         if not sections:
-            sections.append(Section("", False, [], []))
+            sections.append(Section("", []))
         elif title:
-            reading = kind == "skip" or "reading" in cell.metadata.get("tags", [])
-            sections.append(Section(title, reading, [], []))
+            sections.append(Section(title, cell.metadata.get("tags", [])))
         sections[-1].cells.append(cell)
-        if kind == "skip":
-            continue
         if kind == "slide" or slide is None:
             slide = Slide()
             sections[-1].slides.append(slide)
         elif kind == "fragment":
             slide.steps.append([])
-        (slide.notes if kind == "notes" else slide.steps[-1]).append(cell)
+        slide.stated.extend(stated_minutes(cell))
+        if kind != "skip":
+            (slide.notes if kind == "notes" else slide.steps[-1]).append(cell)
     return sections
 
 

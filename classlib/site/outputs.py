@@ -98,4 +98,7 @@ def _table(html: str) -> Markup:
     for header in soup.select("th"):
         if not header.get_text().strip():
             header.name = "td"
+    for cell in soup.select("td"):
+        if len(cell.get_text()) > 12 and re.search(r"[a-z]{2},? [a-z]{2}", cell.get_text()):
+            cell["data-words"] = ""  # unlike a number or an interval, it may wrap
     return Markup('<div class="result">{}</div>').format(Markup(soup.decode()))

@@ -1,11 +1,13 @@
 """Every file of the site, made in memory from the lectures and assignments."""
 
+import json
 import re
 from base64 import b64decode
 from collections.abc import Sequence
 from html import unescape
 from io import BytesIO
 
+from markupsafe import Markup
 from PIL import Image
 
 from classlib.authoring.projector import slide_type
@@ -16,21 +18,27 @@ from classlib.site.assignments import PublishedAssignment, archive
 from classlib.site.cells import Rendered, render_cells
 from classlib.site.outline import Lecture
 from classlib.site.outputs import data_uri
-from classlib.site.timetable import MINUTES_A_DAY, timetable
+from classlib.site.timetable import CLASS_MINUTES, MOST_MINUTES, timetable
 
 FORMULA = re.compile(r"<math.*?</math>", re.DOTALL)
+# A link to a whole lecture, which in a deck leads to that lecture's deck.
+LECTURE_LINK = re.compile(r'(<a href="\d\d_\w+)\.html"')
 PARAGRAPH = re.compile(r"<p>(.*?)</p>", re.DOTALL)
 
 
 def site_files(
-    lectures: Sequence[Lecture], assignments: Sequence[PublishedAssignment], warnings: list[str]
+    lectures: Sequence[Lecture],
+    glossary: Lecture | None,
+    assignments: Sequence[PublishedAssignment],
+    warnings: list[str],
 ) -> dict[str, bytes]:
+    texts = [*lectures, glossary] if glossary else lectures
     downloads = {name: data for each in assignments for name, data in each.files.items()}
     published = {name: name for name in downloads} | {"start.ipynb": "index.html"}
     published |= {each.notebook: each.download for each in assignments}
-    published |= {f"lectures/{each.path.name}": f"lectures/{each.name}.html" for each in lectures}
+    published |= {f"lectures/{each.path.name}": f"lectures/{each.name}.html" for each in texts}
     rendered: dict[int, Rendered] = {}
-    for lecture in lectures:
+    for lecture in texts:
         rendered |= render_cells(lecture, published, warnings)
     formulas = (found for cell in rendered.values() for found in FORMULA.findall(cell.body))
     fonts = assets.font_faces(unescape("".join(formulas)))
@@ -42,6 +50,7 @@ def site_files(
         "slide_type": slide_type,
         "line": line_html,
         "anchor": anchor,
+        "for_deck": lambda html: Markup(LECTURE_LINK.sub(r'\1.slides.html"', str(html))),
         "thumbnail": _thumbnail,
         "minutes": "{:g}".format,
     }
@@ -50,21 +59,25 @@ def site_files(
         "fonts": fonts,
         "lectures": lectures,
         "assignments": {each.name: each for each in assignments},
-        "days": timetable(lectures),
-        "minutes_a_day": MINUTES_A_DAY,
+        "glossary": glossary,
+        "classes": timetable(lectures),
+        "core_classes": timetable(lectures, core=True),
+        "class_minutes": CLASS_MINUTES,
+        "most_minutes": MOST_MINUTES,
     }
     pages = {
         "index.html": templates.get_template("index.html").render(),
-        "assets/site.css": fonts + assets.own("content.css") + assets.own("pages.css"),
+        "assets/site.css": fonts + assets.content_style() + assets.own("pages.css"),
         "assets/sliders.js": assets.vega() + "\n" + assets.own("sliders.js"),
     }
-    for lecture in lectures:
-        for suffix, template in {"html": "reading.html", "slides.html": "deck.html"}.items():
-            page = templates.get_template(template).render(lecture=lecture)
-            pages[f"lectures/{lecture.name}.{suffix}"] = page
+    reading, deck = map(templates.get_template, ("reading.html", "deck.html"))
+    pages |= {f"lectures/{each.name}.html": reading.render(lecture=each) for each in texts}
+    pages |= {f"lectures/{each.name}.slides.html": deck.render(lecture=each) for each in lectures}
     downloads |= {a.download: archive([a]) for a in assignments if a.download != a.notebook}
     if assignments:
         downloads["exercises.zip"] = archive(assignments)
+    for name in filter(lambda name: name.endswith(".ipynb"), downloads):
+        pages[f"{name}.js"] = f"saveNotebook({json.dumps(downloads[name].decode())});\n"
     return {name: page.encode() for name, page in pages.items()} | downloads
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from classlib.errors import CourseError
 from classlib.site.assignments import PublishedAssignment, read_assignments
 from classlib.site.folder import write_site
-from classlib.site.outline import LECTURE_NAME, Lecture, read_lecture, untimed_notes
+from classlib.site.outline import GLOSSARY, LECTURE_NAME, Lecture, misread_notes, read_lecture
 from classlib.site.pages import site_files
-from classlib.site.timetable import MINUTES_A_DAY, timetable
+from classlib.site.timetable import MOST_MINUTES, timetable
 
 SOURCES = ("lectures", "exercises", "solutions")
 
@@ -32,8 +32,9 @@ def publish(course: Path, site: Path) -> Published:
         )
     _keep_apart(course.resolve(), site.resolve())
     assignments = read_assignments(course)
+    glossary = next((read_lecture(path) for path in notebooks if path.name == GLOSSARY), None)
     warnings = list(_warnings(notebooks, lectures))
-    write_site(site, site_files(lectures, assignments, warnings))
+    write_site(site, site_files(lectures, glossary, assignments, warnings))
     return Published(lectures, assignments, warnings)
 
 
@@ -46,19 +47,34 @@ def _keep_apart(course: Path, site: Path) -> None:
 
 def _warnings(notebooks: list[Path], lectures: list[Lecture]) -> Iterator[str]:
     for path in notebooks:
-        if not LECTURE_NAME.fullmatch(path.name):
+        if not LECTURE_NAME.fullmatch(path.name) and path.name != GLOSSARY:
             yield f"{path}: left out, since a lecture's name is like 09_trees.ipynb."
     for lecture in lectures:
         if lecture.stale:
             yield f"{lecture.path}: its outputs may be older than its code. Run `classlib build`."
-        for note in untimed_notes(lecture):
+        yield from _saved_failures(lecture)
+        for note in misread_notes(lecture):
             yield (
-                f"{lecture.path}: the timetable does not count the note {note!r}. "
-                "Begin it with **Speaker note (2 min).**"
+                f"{lecture.path}: the timetable cannot read the time in the note {note!r}. "
+                "Write it as **Speaker note (10 min).**"
             )
-    for day in timetable(lectures):
-        if day.minutes > MINUTES_A_DAY:
+    for number, meeting in enumerate(timetable(lectures), 1):
+        if meeting.minutes > MOST_MINUTES:
             yield (
-                f"Day {day.number} takes {day.minutes:g} of {MINUTES_A_DAY} minutes. "
-                "Tag a section's heading cell `reading` to leave that section out."
+                f"Class {number} has one section of {meeting.minutes:g} minutes, and a class holds "
+                f"{MOST_MINUTES}. Split it with a ## heading, or tag its heading cell `reading`."
             )
+
+
+def _saved_failures(lecture: Lecture) -> Iterator[str]:
+    """Name each error or warning that the pages would show, unless its cell is meant to raise."""
+    for cell in lecture.cells:
+        if "raises-exception" in cell.metadata.get("tags", []):
+            continue
+        for output in cell.get("outputs", []):
+            if output.output_type == "error" or output.get("name") == "stderr":
+                start = cell.source.strip().partition("\n")[0][:50]
+                yield (
+                    f"{lecture.path}: the cell that starts `{start}` shows a saved "
+                    f"{output.get('ename', 'warning')}. Mend it, then run `classlib build`."
+                )

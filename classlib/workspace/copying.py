@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from classlib.errors import CourseError
+from classlib.workspace.notes import without_notes
 
 START_PAGE = "start.ipynb"
-NOTE_LABEL = "For the lecturer\n\n"
 
 # The hashes of each file as it was last handed out: what tells an edit from an older version.
 _RECORD = ".classlib.json"
@@ -67,15 +67,11 @@ def _course_files(course: Path) -> list[str]:
 
 
 def for_students(file: Path) -> bytes:
-    """Speaker notes give away the answers to a lecture's questions, so they arrive folded."""
+    """The file's content; for a lecture, without its speaker notes."""
     if file.suffix != ".ipynb" or file.parent.name != "lectures":
         return file.read_bytes()
     notebook = json.loads(file.read_bytes())
-    for cell in notebook["cells"]:
-        if cell["metadata"].get("slideshow", {}).get("slide_type") == "notes":
-            cell["metadata"].setdefault("jupyter", {})["source_hidden"] = True
-            # Lab shows a folded cell's first line, as it was typed.
-            cell["source"] = NOTE_LABEL + "".join(cell["source"])
+    notebook["cells"] = without_notes(notebook["cells"])
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 

@@ -23,7 +23,10 @@ def launch_lab(folder: Path, options: Sequence[str], *, staff: bool) -> None:
     _trust_lectures()
     _leave_slides()
     os.chdir(folder)
-    arguments = ["--ServerApp.root_dir=."]
+    arguments = [
+        "--ServerApp.root_dir=.",
+        f"--LabApp.extra_labextensions_path={_SETTINGS / 'extensions'}",
+    ]
     if Path(START_PAGE).is_file():
         arguments.append(f"--LabApp.default_url=/lab/tree/{START_PAGE}")
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:

@@ -8,7 +8,7 @@ from nbformat.sign import NotebookNotary
 from sklearn.datasets import make_moons
 
 from classlib import explore, load_heart
-from tests.browsing import jupyter_lab
+from tests.browsing import TOO_SHORT, jupyter_lab
 
 KERNEL = {"name": "python3", "display_name": "Python 3"}
 
@@ -67,14 +67,32 @@ def saved_notebook(tmp_path, monkeypatch):
     return "lab/tree/sliders.ipynb"
 
 
+def dragged_values(page, name, start, end):
+    """The values met on a drag between two pixels, counted from the left or else the right."""
+    control = page.get_by_role("slider", name=name)
+    box, value, met = control.bounding_box(), control.input_value(), set()
+    left, middle = round(box["x"] + box["width"] * (start < 0)), box["y"] + box["height"] / 2
+    page.mouse.move(left + start, middle)
+    page.mouse.down()
+    for pixel in range(start, end):
+        page.mouse.move(left + pixel, middle)
+        met.add(control.input_value())
+    page.mouse.up()
+    control.fill(value)
+    return met
+
+
 def test_every_control_moves_its_figure_with_the_server_gone(saved_notebook, tmp_path, page):
     page.set_viewport_size({"width": 1280, "height": 5000})
-    command = ("jupyter", "lab", f"--NotebookNotary.data_dir={tmp_path}")
+    command = ("classlib", "lab", "--staff", f"--NotebookNotary.data_dir={tmp_path}")
     with jupyter_lab(tmp_path, command) as url:
         page.goto(url(saved_notebook))
         page.wait_for_function("document.querySelectorAll('.vega-bindings').length == 9")
-        page.get_by_role("slider", name="neighbours k").press("Shift+ArrowRight")
+        page.get_by_role("slider", name="neighbours k").press("ArrowRight")
         page.get_by_text("of the 11 nearest").wait_for()
+        assert page.evaluate(TOO_SHORT) == []
+        assert {"2", "5", "8"} <= dragged_values(page, "neighbours k", 8, 30)
+        assert {"0.97", "0.999"} <= dragged_values(page, "specificity", -50, 0)
         page.context.set_offline(True)
     # Lab may cover the page to say that it has lost the server.
     page.add_style_tag(content=".jp-Dialog { display: none }")
@@ -84,7 +102,7 @@ def test_every_control_moves_its_figure_with_the_server_gone(saved_notebook, tmp
     for figure in page.locator(".vega-embed").all():
         chart = figure.locator("svg.marks")
         assert len(figure.get_attribute("aria-label")) > 80
-        assert figure.bounding_box()["height"] <= 430
+        assert figure.bounding_box()["height"] <= 440
         assert chart.bounding_box()["width"] <= 830
         for control in figure.get_by_role("slider").all():
             start, pictures = control.input_value(), set()

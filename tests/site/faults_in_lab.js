@@ -26,7 +26,8 @@ async () => {
   }
   return {
     indexes: onShow.map((cell) => cells.indexOf(cell)),
-    unfinished: cells.some((cell) => cell.matches(".jp-deck-mod-onscreen:not(.jp-deck-mod-visible)")),
+    folded: folded.length,
+    unfinished: folded.length > 0 || cells.some((cell) => cell.matches(".jp-deck-mod-onscreen:not(.jp-deck-mod-visible)")),
     faults: [...new Set(faults)],
   };
 }

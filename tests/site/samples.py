@@ -5,6 +5,13 @@ from nbformat import v4
 
 from tests.lectures.running import FOLDER
 
+ANSWER = "<details><summary>Answer</summary>\n\nBecause.\n\n</details>"
+SLIDER = {"application/vnd.vegalite.v5+json": {"description": "A slider"}}
+
+
+def words(elements):
+    return [" ".join(element.get_text(" ").split()) for element in elements]
+
 
 def text(source, kind="", **metadata):
     return v4.new_markdown_cell(source, metadata={"slideshow": {"slide_type": kind}, **metadata})

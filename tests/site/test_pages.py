@@ -11,18 +11,29 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
+from tests.lectures.running import FOLDER
 from tests.site.samples import LECTURES
 from tests.site.walking import move_slider, open_offline
 
+PAGES = sorted(path.stem for path in FOLDER.glob("*.ipynb"))
+SMALL_LABELS = """[...document.querySelectorAll(".slider text")].filter(text => {
+  const { a, b } = text.getScreenCTM();
+  return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b) < 12;
+}).map(text => text.textContent)"""
+WORDS_OUT_OF_SIGHT = """[...document.querySelectorAll(".result:has([data-words])")]
+  .filter(box => box.querySelector("tbody tr").cells.length < 4)
+  .filter(box => box.scrollWidth > box.clientWidth)
+  .map(box => box.innerText.slice(0, 40))"""
+
 
 def test_the_course_publishes_with_no_warning(published):
-    """So both days fit their 75 minutes, every note is timed and no link was dropped."""
+    """So no section is longer than a class, no output is an error and no link was dropped."""
     _, report = published
     assert [lecture.name for lecture in report.lectures] == LECTURES
     assert report.warnings == []
 
 
-@pytest.mark.parametrize("name", ["index", *(f"lectures/{name}" for name in LECTURES)])
+@pytest.mark.parametrize("name", ["index", *(f"lectures/{name}" for name in PAGES)])
 def test_a_page_fits_a_phone_and_is_accessible(site, page, name):
     page.set_viewport_size({"width": 360, "height": 740})
     trouble = open_offline(page, site / f"{name}.html")
@@ -30,8 +41,14 @@ def test_a_page_fits_a_phone_and_is_accessible(site, page, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert "Speaker note" not in page.locator("body").text_content()
     assert page.locator("img:not(.cards img)[alt='']").count() == 0
-    if name != "index":
-        move_slider(page, page.locator(".slider").first)
+    assert page.evaluate(SMALL_LABELS) == []
+    assert page.evaluate(WORDS_OUT_OF_SIGHT) == []
+    for figure in page.locator(".slider").all()[:1]:
+        move_slider(page, figure)
+        control = figure.get_by_role("slider").first
+        value = float(control.input_value()) + float(control.get_attribute("step"))
+        figure.get_by_role("button", name="Raise").first.click()
+        assert float(control.input_value()) == pytest.approx(value)
     assert trouble == []
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
@@ -48,7 +65,9 @@ def test_every_link_within_the_site_arrives(site):
     for path, url in local:
         target = (path.parent / unquote(url.path)).resolve() if url.path else path
         assert target.is_file(), (path.name, url.geturl())
-        if url.fragment:
+        if url.fragment.startswith("/"):
+            assert int(url.fragment[1:]) < len(pages[target]("section"))
+        elif url.fragment:
             assert pages[target].find(id=unquote(url.fragment)), (path.name, url.geturl())
 
 
@@ -82,6 +101,14 @@ def test_nothing_from_solutions_is_published(root, site):
     ]
     everything = "\n".join(shown)
     assert [line for line in secret if line in everything] == []
+
+
+def test_opened_from_disk_a_notebook_is_saved_and_not_shown(site, page):
+    open_offline(page, site / "index.html")
+    with page.expect_download() as download:
+        page.get_by_label("Exercise 3").click()
+    assert download.value.suggested_filename == "ex03.ipynb"
+    assert download.value.path().read_bytes() == (site / "exercises/ex03/ex03.ipynb").read_bytes()
 
 
 def test_a_static_host_serves_it_from_any_folder(site, page):

@@ -12,7 +12,7 @@ from PIL import Image
 
 from classlib.authoring import projector
 from classlib.cli import main
-from tests.site.samples import code, lecture, note, save, text
+from tests.site.samples import code, lecture, note, save, text, words
 
 HERE = Path()
 
@@ -24,10 +24,6 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def published(name):
     return BeautifulSoup(Path("site", name).read_text(encoding="utf-8"), "html.parser")
-
-
-def words(elements):
-    return [" ".join(element.get_text(" ").split()) for element in elements]
 
 
 def refusal(capsys, *options):
@@ -61,44 +57,31 @@ def test_each_kind_of_cell_goes_where_it_belongs():
     ]
 
 
-def test_the_timetable_adds_up_the_notes_and_leaves_out_reading():
-    lecture(
-        HERE,
-        *(note(2), text("## Taught", "slide"), note(1.5), note(3)),
-        *(text("## Read", "slide", tags=["reading"]), note(30)),
-        *(text("## Last", "slide"), note(4)),
+def test_the_glossary_is_a_reading_page_that_every_page_links_to(capsys):
+    lecture(HERE, text("## Odds", "slide"))
+    save(Path("lectures/glossary.ipynb"), text("# Glossary"), text("[odds](01_first.ipynb#Odds)"))
+    assert main(["publish"]) == 0 and capsys.readouterr().err == ""
+    assert (
+        published("lectures/glossary.html").select_one(".prose a")["href"] == "01_first.html#Odds"
     )
-    lecture(HERE, note(5), name="04_same_day")
-    lecture(HERE, note(7), name="05_next_day")
-    main(["publish"])
-    first, second = published("index.html").select("table.day")
-    assert words([first.caption, second.caption]) == [
-        "Day 1 15.5 of 75 minutes",
-        "Day 2 7 of 75 minutes",
-    ]
-    assert words(first.select("tbody tr")) == [
-        "1. A lecture 10.5",
-        "0 Opening 2",
-        "2 Taught 4.5",
-        "Read Reading",
-        "6.5 Last 4",
-        "4. A lecture 5",
-        "10.5 Opening 5",
-    ]
+    assert not Path("site/lectures/glossary.slides.html").exists()
+    assert published("lectures/01_first.html").select('a[href="glossary.html"]')
+    assert len(published("index.html").select('a[href*="glossary"]')) == 1
 
 
 def test_doubtful_lectures_are_published_with_a_warning(capsys):
-    path = lecture(
-        HERE, note(76), text("Two minutes here.", "notes"), code("1", {"text/plain": "2"})
-    )
+    failed = code("1 / 0", {})
+    failed.outputs = [nbformat.v4.new_output("error", ename="ZeroDivisionError")]
+    path = lecture(HERE, note(76), text("**Speaker note (ten mins).**", "notes"), failed)
     notebook = nbformat.read(path, 4)
     notebook.metadata["classlib"] = {"outputs": "the hash of other code"}
     nbformat.write(notebook, path)
     shutil.copy(path, "lectures/01_first-Copy1.ipynb")
     assert main(["publish"]) == 0
     said = capsys.readouterr().err
-    for expected in ("76 of 75", "'Two minutes here.'", "Copy1.ipynb: left out", "older than"):
+    for expected in ("of 76 minutes", "(ten mins)", "Copy1.ipynb: left out", "older than"):
         assert expected in said
+    assert "`1 / 0` shows a saved ZeroDivisionError" in said
 
 
 def test_links_lead_to_the_site_and_never_to_solutions(root, capsys):
@@ -216,7 +199,7 @@ def test_other_faults_name_the_file_and_the_next_step(capsys):
     assert "01_first.ipynb has no saved outputs. Run `classlib build" in refusal(capsys)
 
 
-def test_a_folder_made_by_init_publishes_the_same_site(site, monkeypatch):
+def test_a_folder_made_by_init_publishes_the_same_site_without_notes(site, monkeypatch):
     main(["init", "work"])
     monkeypatch.chdir("work")
     assert main(["publish"]) == 0
@@ -226,7 +209,12 @@ def test_a_folder_made_by_init_publishes_the_same_site(site, monkeypatch):
 
     ours, theirs = contents(Path("site")), contents(site)
     assert ours.keys() == theirs.keys()
-    assert [name for name in ours if ours[name] != theirs[name]] == []
+    assert {name.name.partition(".")[2] for name in ours if ours[name] != theirs[name]} == {
+        "slides.html"
+    }
+    assert not [
+        name for name in ours if b"Speaker note" in ours[name].replace(b"Speaker notes", b"")
+    ]
 
 
 def test_preparing_for_the_projector_mends_slide_types_once():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
 FAULTS_IN_LAB = Path(__file__).with_name("faults_in_lab.js").read_text(encoding="utf-8")
+OPEN_ANSWERS = "document.querySelectorAll('details[open]').length"
 DRAWN = "[...document.querySelectorAll('.slider')].every(each => each.querySelector('input'))"
 
 
@@ -15,15 +16,22 @@ def open_offline(page, path, query=""):
     page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
     page.on("requestfailed", lambda request: trouble.append(f"could not load {request.url[:80]}"))
     page.goto(path.as_uri() + query)
+    wait_until_drawn(page)
+    return trouble
+
+
+def wait_until_drawn(page):
     page.wait_for_function(f"(!window.Reveal || Reveal.isReady()) && {DRAWN}")
     page.evaluate("Promise.all([...document.fonts].map(font => font.load())).then(() => {})")
-    return trouble
 
 
 def walk(page):
     """Yields each slide's number, heading and faults, with all its steps and answers shown."""
     for number in range(1, page.evaluate("Reveal.getTotalSlides()") + 1):
-        for _ in range(page.locator("section.present .fragment").count()):
+        assert page.evaluate(OPEN_ANSWERS) == 0, f"slide {number} starts with an answer open"
+        for _ in range(
+            page.evaluate("document.querySelectorAll('section.present .fragment').length")
+        ):
             page.keyboard.press("ArrowRight")
         place, heading = page.evaluate(
             "[Reveal.getIndices().h, Reveal.getCurrentSlide().innerText.trim().split('\\n')[0]]"
@@ -31,6 +39,27 @@ def walk(page):
         assert place + 1 == number
         yield number, heading, page.evaluate(FAULTS)
         page.keyboard.press("ArrowRight")
+
+
+def walk_twice_with_jumps(page):
+    """Rehearse, go Home, present, then jump about. No slide may start with an answer open."""
+    asking = page.evaluate(
+        "Reveal.getSlides().flatMap((s, i) => s.querySelector('details') ? i : [])"
+    )
+    assert len(asking) > 1
+    for _ in range(2):
+        page.keyboard.press("Home")
+        assert page.evaluate(OPEN_ANSWERS) == 0
+        assert [slide for slide in walk(page) if slide[2]] == []
+    for target in reversed(asking):
+        page.keyboard.press("o")
+        for _ in range(page.evaluate("Reveal.getIndices().h") - target):
+            page.keyboard.press("ArrowLeft")
+        page.keyboard.press("o")
+        assert page.evaluate(f"[Reveal.getIndices().h, {OPEN_ANSWERS}]") == [target, 0]
+    page.keyboard.press("End")
+    page.evaluate(f"Reveal.slide({asking[0]})")
+    assert page.evaluate(OPEN_ANSWERS) == 0
 
 
 def move_slider(page, figure):
@@ -62,8 +91,8 @@ def present_in_lab(page, url):
 def walk_in_lab(page):
     """Yields the cells and faults of each finished slide. Every press must show something new."""
     before = None
-    while (now := page.evaluate(FAULTS_IN_LAB))["indexes"] != before:
-        before = now["indexes"]
+    while (now := page.evaluate(FAULTS_IN_LAB)) != before:
+        before = now
         if not now["unfinished"]:
             yield now["indexes"], now["faults"]
         page.keyboard.press("ArrowRight")

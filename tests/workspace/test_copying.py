@@ -69,12 +69,14 @@ def test_the_course_is_not_copied_onto_itself(folders):
         copy_course(folders[0], folders[0])
 
 
-def test_speaker_notes_arrive_folded(tmp_path):
+def test_students_get_every_cell_of_a_lecture_but_its_speaker_notes(root, tmp_path):
     copy_course(tmp_path)
-    cells = json.loads((tmp_path / "lectures/03_fitting.ipynb").read_bytes())["cells"]
-    notes = [cell for cell in cells if "**Speaker note" in "".join(cell["source"])]
-    assert notes and all(cell["metadata"]["jupyter"]["source_hidden"] for cell in notes)
-    assert {"".join(cell["source"]).splitlines()[0] for cell in notes} == {"For the lecturer"}
+    for lecture in root.glob("lectures/*.ipynb"):
+        ours, theirs = (
+            ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
+            for path in (lecture, tmp_path / "lectures" / lecture.name)
+        )
+        assert theirs == [source for source in ours if "Speaker note" not in source]
 
 
 def notebook(*sources, **metadata):
