@@ -36,16 +36,20 @@ class Meeting:
         return [Meeting(list(group)) for _, group in groups]
 
 
+# The costs to keep low, in order of importance, and the classes.
+_Plan = tuple[tuple[int, int, float], list[Meeting]]
+
+
 def timetable(lectures: Sequence[Lecture], *, core: bool = False) -> list[Meeting]:
     """The fewest classes; then the fewest breaks inside a lecture; then the most even lengths.
 
     A section that is longer than a class gets one to itself. `core` gives the short timetable.
     """
     blocks = _blocks([entry for lecture in lectures for entry in _entries(lecture, core)])
-    # The best way to teach the first n blocks, for each n: its costs, and its classes.
-    best: list[tuple[tuple[int, int, float], list[Meeting]]] = [((0, 0, 0), [])]
+    # The best way to teach the first n blocks, for each n.
+    best: list[_Plan] = [((0, 0, 0), [])]
     for end in range(1, len(blocks) + 1):
-        options = []
+        options: list[_Plan] = []
         for start in reversed(range(end)):
             last = Meeting([entry for block in blocks[start:end] for entry in block])
             if options and last.minutes > MOST_MINUTES:
