@@ -1,4 +1,4 @@
-"""Due dates, the late policy and extensions, from deadlines.toml in the course's root."""
+"""Release and due dates, the late policy and extensions, from the course's deadlines.toml."""
 
 import math
 import tomllib
@@ -62,24 +62,38 @@ class Deadline:
 
 def read_deadline(root: Path, name: str, assignments: Collection[str]) -> Deadline | None:
     """The deadline of `name`, or None if the file does not give one. Checks the whole file."""
+    return _read(root, assignments)[0].get(name)
+
+
+def read_releases(root: Path, assignments: Collection[str]) -> dict[str, datetime]:
+    """When students may first have each assignment that has a `release`. Checks the whole file."""
+    return _read(root, assignments)[1]
+
+
+def _read(
+    root: Path, assignments: Collection[str]
+) -> tuple[dict[str, Deadline], dict[str, datetime]]:
     path = root / FILE_NAME
     if not path.exists():
-        return None
+        return {}, {}
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return _deadlines(settings, assignments).get(name)
+        _refuse_unknown(settings, ["timezone", *_POLICY, *assignments], "")
+        zone = _zone(settings.get("timezone"))
+        deadlines, releases = {}, {}
+        for name in filter(settings.__contains__, assignments):
+            table = settings[name]
+            if isinstance(table, dict) and "release" in table:
+                what = f"release under [{name}]"
+                releases[name] = _moment(table.pop("release"), zone, what, time.min)
+                if not table:
+                    continue
+            deadlines[name] = _deadline(name, table, settings, zone)
+            if name in releases and releases[name] > deadlines[name].due:
+                raise ValueError(f"{name} is due before its release")
     except ValueError as error:
         raise CourseError(f"{path}: {error}. docs/lms.md has an example of the file.") from error
-
-
-def _deadlines(settings: dict[str, Any], assignments: Collection[str]) -> dict[str, Deadline]:
-    _refuse_unknown(settings, ["timezone", *_POLICY, *assignments], "")
-    zone = _zone(settings.get("timezone"))
-    return {
-        name: _deadline(name, settings[name], settings, zone)
-        for name in assignments
-        if name in settings
-    }
+    return deadlines, releases
 
 
 def _zone(name: object) -> ZoneInfo:
@@ -95,7 +109,7 @@ def _deadline(name: str, table: object, defaults: dict[str, Any], zone: ZoneInfo
         raise ValueError(
             f"{name} needs a line [{name}], then one such as due = 2027-03-05 23:59:00"
         )
-    _refuse_unknown(table, ["due", "extensions", *_POLICY], f" under [{name}]")
+    _refuse_unknown(table, ["release", "due", "extensions", *_POLICY], f" under [{name}]")
     policy = {key: value for key, value in (defaults | table).items() if key in _POLICY}
     for key, value in policy.items():
         if type(value) not in (int, float) or not 0 <= value <= _POLICY[key]:
@@ -113,7 +127,7 @@ def _deadline(name: str, table: object, defaults: dict[str, Any], zone: ZoneInfo
     return Deadline(zone, due, extensions, **policy)
 
 
-def _moment(value: object, zone: ZoneInfo, what: str) -> datetime:
+def _moment(value: object, zone: ZoneInfo, what: str, clock: time = time(23, 59)) -> datetime:
     if isinstance(value, dict):
         raise ValueError(f"{what}: put an id that holds a dot in double quotes")
     if isinstance(value, str):
@@ -124,7 +138,7 @@ def _moment(value: object, zone: ZoneInfo, what: str) -> datetime:
     if isinstance(value, datetime):
         return value.astimezone(zone) if value.tzinfo else value.replace(tzinfo=zone)
     if isinstance(value, date):
-        return datetime.combine(value, time(23, 59), zone)
+        return datetime.combine(value, clock, zone)
     raise ValueError(f"{what} is {value}; write the year first, as in 2027-03-05 23:59:00")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import nbformat
 
+from classlib.assignment.added import without_added
 from classlib.execution.limits import MB
 
 MOST_BYTES = 50 * MB
@@ -123,7 +124,7 @@ def _has_conflict(text: str) -> bool:
 def _cell(cell: dict[str, Any]) -> Cell:
     return Cell(
         "code" if cell.get("cell_type") == "code" else "markdown",
-        re.sub(r"\r\n?", "\n", text_of(cell["source"])),
+        without_added(re.sub(r"\r\n?", "\n", text_of(cell["source"]))),
         _of_type(str, cell.get("id")),
         _of_type(dict, cell.get("metadata")),
         _of_type(dict, cell.get("attachments")),
