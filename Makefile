@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab staff handout demo slides test bench env
+.PHONY: lab staff handout demo slides hosts test bench env
 
 lab: env  # a student's own copy of the course, in work/
 	$(BIN)/classlib lab
@@ -10,14 +10,16 @@ staff: env  # the repository itself, with Formgrader
 	$(BIN)/classlib lab --staff
 
 handout: env  # the zip that students get
-	$(BIN)/classlib build
-	$(BIN)/python -m classlib.authoring.handout
+	$(BIN)/classlib handout
 
 demo: env  # a simulated class, graded under demo/
 	$(BIN)/python -m classlib.demo
 
 slides: .venv/.dev  # walk the published decks, and name each slide that overflows
 	$(BIN)/pytest tests/site/test_decks.py -k every_slide
+
+hosts: .venv/.dev  # run every handed-out notebook on Colab's versions and on our lower bounds
+	$(BIN)/python -m tests.handout.hosts $(ONLY)
 
 test: .venv/.dev
 	$(BIN)/ruff check .

@@ -5,20 +5,29 @@ channels:
 dependencies:
   - python>=3.11
   - pip
+  - alembic
   - beautifulsoup4
   - charset-normalizer
   - contourpy
+  - cycler
   - filelock
   - fonttools
+  - ipykernel
+  - ipython
   - jinja2
+  - jupyter_core
   - jupyterlab>=4.6
   - lazy-loader
   - markdown-it-py
+  - markupsafe
   - matplotlib>=3.10
+  - nbclient
+  - nbconvert
+  - nbformat
   - nbgrader>=0.9.5,<0.10
   - nh3
   - numpy>=2
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pillow
   - psutil
   - pygments
@@ -26,9 +35,11 @@ dependencies:
   - rapidfuzz
   - rich
   - scikit-learn>=1.8
-  - scipy
-  - seaborn>=0.13
+  - scipy>=1.13
+  - seaborn>=0.13.2
+  - sqlalchemy
   - statsmodels>=0.14.5
+  - traitlets
   # pip adds classlib, and those of its dependencies that conda-forge lacks.
   - pip:
       - -e .

@@ -12,7 +12,8 @@ from copy import deepcopy
 from pathlib import Path
 
 from classlib.authoring.stamps import Notebook
-from classlib.workspace.notes import Cell, is_note
+from classlib.workspace.cells import Cell
+from classlib.workspace.notes import is_note
 
 # jupyterlab-deck never shows a cell typed "-", and jumps over one subslide after another.
 SAME_AS = {"-": "", "subslide": "slide"}

@@ -12,6 +12,12 @@ def run(args: Namespace) -> None:
     from classlib.workspace.copying import copy_course
 
     copied = copy_course(args.folder)
+    for name, update in copied.merged.items():
+        kept = "with your work carried over" if update.carried else "WITHOUT all your edits"
+        print(f"{name} is updated, {kept}. The old one is {update.backups[0]}.")
+        if update.changed:
+            print("  Changed: " + "; ".join(update.changed))
     for name, other in copied.beside.items():
         print(f"You have edited {name}, so it is kept. The newer version is {other}.")
-    print(f"The course is in {args.folder}: {len(copied.new)} new, {len(copied.updated)} updated.")
+    updated = len(copied.updated) + len(copied.merged)
+    print(f"The course is in {args.folder}: {len(copied.new)} new, {updated} updated.")

@@ -24,5 +24,9 @@ def run(args: argparse.Namespace) -> None:
     published = publish(Path(), args.to)
     for warning in published.warnings:
         print(f"classlib: {warning}", file=sys.stderr)
-    print(f"Lectures: {len(published.lectures)}. Assignments: {len(published.assignments)}.")
+    held = [each.name for each in published.assignments if each.held_until]
+    released = len(published.assignments) - len(held)
+    print(f"Lectures: {len(published.lectures)}. Assignments: {released}.")
+    if held:
+        print(f"Not released yet: {', '.join(held)}. Publish again when each date has come.")
     print(f"Open {args.to / 'index.html'}, or copy the folder to any static host.")

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
 from classlib.authoring import stamps
 from classlib.authoring.projector import slide_type
 from classlib.errors import CourseError
-from classlib.site.outputs import SLIDER
+from classlib.host.sliders import SLIDER
+from classlib.workspace.notebooks import read_notebook
 from classlib.workspace.notes import NOTE_START, stated_minutes
 
 LECTURE_NAME = re.compile(r"\d\d_\w+\.ipynb")
@@ -82,18 +82,6 @@ class Lecture:
         """What the short timetable teaches: the sections tagged `core`, after the opening."""
         core = [section for section in self.sections if "core" in section.tags]
         return self.sections[:1] + core if core else []
-
-
-def read_notebook(path: Path) -> NotebookNode:
-    try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        nbformat.validate(notebook)
-    except Exception as error:  # nbformat meets malformed files with errors of many kinds
-        cause = str(error).partition("\n")[0][:120]
-        raise CourseError(
-            f"{path} is not a readable notebook ({cause}). Repair it, or restore an earlier copy."
-        ) from error
-    return notebook
 
 
 def read_lecture(path: Path) -> Lecture:

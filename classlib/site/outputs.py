@@ -11,9 +11,9 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 from PIL import Image
 
+from classlib.host.sliders import SLIDER
 from classlib.pages.prose import Relink, prose_html
 
-SLIDER = "application/vnd.vegalite.v5+json"
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg")
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 

@@ -1,6 +1,5 @@
 """Every file of the site, made in memory from the lectures and assignments."""
 
-import json
 import re
 from base64 import b64decode
 from collections.abc import Sequence
@@ -11,11 +10,12 @@ from markupsafe import Markup
 from PIL import Image
 
 from classlib.authoring.projector import slide_type
+from classlib.handout.assignments import BuiltAssignment, release_day
 from classlib.pages.prose import anchor, line_html
 from classlib.pages.templates import environment
 from classlib.site import assets
-from classlib.site.assignments import PublishedAssignment, archive
 from classlib.site.cells import Rendered, render_cells
+from classlib.site.downloads import assignment_downloads, download_files
 from classlib.site.outline import Lecture
 from classlib.site.outputs import data_uri
 from classlib.site.timetable import CLASS_MINUTES, MOST_MINUTES, timetable
@@ -27,15 +27,15 @@ PARAGRAPH = re.compile(r"<p>(.*?)</p>", re.DOTALL)
 
 
 def site_files(
+    title: str,
     lectures: Sequence[Lecture],
     glossary: Lecture | None,
-    assignments: Sequence[PublishedAssignment],
+    assignments: Sequence[BuiltAssignment],
     warnings: list[str],
 ) -> dict[str, bytes]:
     texts = [*lectures, glossary] if glossary else lectures
-    downloads = {name: data for each in assignments for name, data in each.files.items()}
-    published = {name: name for name in downloads} | {"start.ipynb": "index.html"}
-    published |= {each.notebook: each.download for each in assignments}
+    downloads = assignment_downloads(assignments)
+    published = {each.path: each.path for each in downloads} | {"start.ipynb": "index.html"}
     published |= {f"lectures/{each.path.name}": f"lectures/{each.name}.html" for each in texts}
     rendered: dict[int, Rendered] = {}
     for lecture in texts:
@@ -58,7 +58,10 @@ def site_files(
         "assets": assets,
         "fonts": fonts,
         "lectures": lectures,
-        "assignments": {each.name: each for each in assignments},
+        "title": title,
+        "downloads": downloads,
+        "exercises": {each.assignment: each.path for each in downloads},
+        "held_back": {a.name: release_day(a.held_until) for a in assignments if a.held_until},
         "glossary": glossary,
         "classes": timetable(lectures),
         "core_classes": timetable(lectures, core=True),
@@ -68,17 +71,15 @@ def site_files(
     pages = {
         "index.html": templates.get_template("index.html").render(),
         "assets/site.css": fonts + assets.content_style() + assets.own("pages.css"),
-        "assets/sliders.js": assets.vega() + "\n" + assets.own("sliders.js"),
     }
+    if texts:
+        pages["assets/sliders.js"] = assets.vega() + "\n" + assets.own("sliders.js")
     reading, deck = map(templates.get_template, ("reading.html", "deck.html"))
     pages |= {f"lectures/{each.name}.html": reading.render(lecture=each) for each in texts}
     pages |= {f"lectures/{each.name}.slides.html": deck.render(lecture=each) for each in lectures}
-    downloads |= {a.download: archive([a]) for a in assignments if a.download != a.notebook}
-    if assignments:
-        downloads["exercises.zip"] = archive(assignments)
-    for name in filter(lambda name: name.endswith(".ipynb"), downloads):
-        pages[f"{name}.js"] = f"saveNotebook({json.dumps(downloads[name].decode())});\n"
-    return {name: page.encode() for name, page in pages.items()} | downloads
+    return {name: page.encode() for name, page in pages.items()} | download_files(
+        lectures, downloads
+    )
 
 
 def _thumbnail(lecture: Lecture) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classlib.errors import CourseError
-from classlib.site.assignments import PublishedAssignment, read_assignments
+from classlib.handout.assignments import BuiltAssignment, read_assignments
+from classlib.handout.links import unlink_held_back
 from classlib.site.folder import write_site
 from classlib.site.outline import GLOSSARY, LECTURE_NAME, Lecture, misread_notes, read_lecture
 from classlib.site.pages import site_files
@@ -17,24 +18,28 @@ SOURCES = ("lectures", "exercises", "solutions")
 @dataclass(frozen=True)
 class Published:
     lectures: list[Lecture]
-    assignments: list[PublishedAssignment]
+    assignments: list[BuiltAssignment]
     warnings: list[str]
 
 
 def publish(course: Path, site: Path) -> Published:
-    """Write the site from the saved outputs in `course`. No notebook is run."""
+    """Write the site from the saved outputs in `course`. No lecture is run."""
     notebooks = sorted(course.glob("lectures/[!.]*.ipynb"))
     lectures = [read_lecture(path) for path in notebooks if LECTURE_NAME.fullmatch(path.name)]
-    if not lectures:
+    assignments = read_assignments(course)
+    if not (lectures or assignments):
         raise CourseError(
-            f"{course.resolve()} has no lectures, such as lectures/01_knn.ipynb. "
-            "Run this in the repository, or in a folder made by `classlib init`."
+            f"{course.resolve()} has no lectures, such as lectures/01_knn.ipynb, and nothing in "
+            "exercises/. Run this in a course's root after `classlib build`, or in a folder made "
+            "by `classlib init`."
         )
     _keep_apart(course.resolve(), site.resolve())
-    assignments = read_assignments(course)
     glossary = next((read_lecture(path) for path in notebooks if path.name == GLOSSARY), None)
+    for text in [*lectures, *filter(None, [glossary])]:
+        unlink_held_back(list(text.cells), f"lectures/{text.path.name}", assignments)
+    title = "Classification" if lectures else course.resolve().name
     warnings = list(_warnings(notebooks, lectures))
-    write_site(site, site_files(lectures, glossary, assignments, warnings))
+    write_site(site, site_files(title, lectures, glossary, assignments, warnings))
     return Published(lectures, assignments, warnings)
 
 

@@ -1,27 +1,38 @@
-"""Copy the course into a student's folder, and never overwrite an edit."""
+"""Copy the course into a student's folder, and bring that copy up to date with no edit lost."""
 
+import glob
 import hashlib
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from classlib.errors import CourseError
+from classlib.files import write_whole
+from classlib.workspace.cells import fingerprint
 from classlib.workspace.notes import without_notes
+
+if TYPE_CHECKING:
+    from classlib.workspace.updating import Update
 
 START_PAGE = "start.ipynb"
 
 # The hashes of each file as it was last handed out: what tells an edit from an older version.
+# Under a notebook's name and _CELLS stand the fingerprints of its cells, which 0.2.0 did not keep.
 _RECORD = ".classlib.json"
+_CELLS = ":cells"
 
 
 @dataclass
 class Copied:
-    """Paths within the student's folder."""
+    """Paths within the student's folder. `beside` has the new version of an edited data file."""
 
     new: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
+    merged: dict[str, "Update"] = field(default_factory=dict)
     beside: dict[str, str] = field(default_factory=dict)
 
 
@@ -40,30 +51,12 @@ def copy_course(target: Path, course: Path | None = None) -> Copied:
     course = course or course_folder()
     if target.resolve() == course.resolve():
         raise CourseError(f"{target} is the course itself. Name another folder, such as work.")
-    handed_out = _read_record(target / _RECORD)
+    record = _read_record(target / _RECORD)
     copied = Copied()
     for name in _course_files(course):
-        content, file = for_students(course / name), target / name
-        latest, before = _digests(content), handed_out.get(name, [])
-        if not file.exists():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
-            copied.new.append(name)
-        elif latest[0] not in before and (present := _digests(file.read_bytes())) != latest:
-            if present[-1] == latest[-1] or any(digest in before for digest in present):
-                file.write_bytes(content)
-                copied.updated.append(name)
-            elif latest[-1] not in before:
-                copied.beside[name] = _write_beside(file, content).relative_to(target).as_posix()
-        handed_out[name] = latest
-    (target / _RECORD).write_text(json.dumps(handed_out, indent=1), encoding="utf-8")
+        _copy(name, course, target, record, copied)
+    write_whole(target / _RECORD, json.dumps(record, indent=1))
     return copied
-
-
-def _course_files(course: Path) -> list[str]:
-    found = [course / START_PAGE, *course.glob("lectures/**/*"), *course.glob("exercises/**/*")]
-    names = sorted(path.relative_to(course).as_posix() for path in found if path.is_file())
-    return [name for name in names if "/." not in name and "__pycache__" not in name]
 
 
 def for_students(file: Path) -> bytes:
@@ -73,6 +66,46 @@ def for_students(file: Path) -> bytes:
     notebook = json.loads(file.read_bytes())
     notebook["cells"] = without_notes(notebook["cells"])
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+
+
+def _copy(
+    name: str, course: Path, target: Path, record: dict[str, list[str]], copied: Copied
+) -> None:
+    content, file = for_students(course / name), target / name
+    latest, before = _digests(content), record.get(name, [])
+    present = file.read_bytes() if file.exists() else None
+    is_notebook = file.suffix == ".ipynb"
+    versions = _versions(file) if is_notebook and before and name + _CELLS not in record else []
+    # Lab may have saved the old version over an update, if it had the notebook open.
+    is_due = latest[0] not in before or _release(present) not in ("", _release(content))
+    if present is None:
+        write_whole(file, present := content)
+        copied.new.append(name)
+    if versions or (is_due and present != content):
+        if not versions and {latest[-1], *before} & set(_digests(present)):
+            write_whole(file, content)
+            copied.updated.append(name)
+        elif not is_notebook:
+            copied.beside[name] = _write_beside(file, content).relative_to(target).as_posix()
+        elif update := _update([file, *versions], content, record.get(name + _CELLS, []), target):
+            copied.merged[name] = update
+    if is_notebook and (latest != before or name + _CELLS not in record):
+        record[name + _CELLS] = _fingerprints(content)
+    record[name] = latest
+
+
+def _update(files: list[Path], content: bytes, given: list[str], root: Path) -> "Update | None":
+    import nbformat  # slow to import, and of no use to a copy that is up to date
+
+    from classlib.workspace.updating import update_notebook
+
+    return update_notebook(files, nbformat.reads(content, as_version=4), given, root)
+
+
+def _course_files(course: Path) -> list[str]:
+    found = [course / START_PAGE, *course.glob("lectures/**/*"), *course.glob("exercises/**/*")]
+    names = sorted(path.relative_to(course).as_posix() for path in found if path.is_file())
+    return [name for name in names if "/." not in name and "__pycache__" not in name]
 
 
 def _read_record(file: Path) -> dict[str, list[str]]:
@@ -85,11 +118,28 @@ def _read_record(file: Path) -> dict[str, list[str]]:
     return {name: found if isinstance(found, list) else [found] for name, found in record.items()}
 
 
+def _versions(file: Path) -> list[Path]:
+    """The newer versions that 0.2.0 put beside an edited notebook, such as hw1-v2.ipynb."""
+    others = sorted(file.parent.glob(f"{glob.escape(file.stem)}-v*.ipynb"))
+    return [path for path in others if re.fullmatch(r"-v\d+", path.stem.removeprefix(file.stem))]
+
+
 def _write_beside(file: Path, content: bytes) -> Path:
     others = (file.with_stem(f"{file.stem}-v{version}") for version in count(2))
     other = next(path for path in others if not path.exists() or path.read_bytes() == content)
     other.write_bytes(content)
     return other
+
+
+def _release(content: bytes | None) -> str:
+    """Which build of an assignment this is."""
+    with suppress(ValueError, KeyError, TypeError):
+        return str(json.loads(content or "")["metadata"]["classlib"]["release"])
+    return ""
+
+
+def _fingerprints(content: bytes) -> list[str]:
+    return [fingerprint(cell) for cell in json.loads(content)["cells"]]
 
 
 def _digests(content: bytes) -> list[str]:

@@ -11,6 +11,7 @@ from jupyterlab.labapp import main
 from nbformat.sign import NotebookNotary
 
 from classlib.workspace.copying import START_PAGE, course_folder, for_students
+from classlib.workspace.validate_button import reroute_validate
 
 _SETTINGS = Path(__file__).parent / "jupyter"
 
@@ -36,6 +37,7 @@ def launch_lab(folder: Path, options: Sequence[str], *, staff: bool) -> None:
         from classlib.workspace.formgrader import reroute_autograde
 
         reroute_autograde()
+    reroute_validate()
     main([*arguments, *options])
 
 

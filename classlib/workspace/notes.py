@@ -1,9 +1,8 @@
 """Speaker notes: what one is, and a lecture without them, since they give away its answers."""
 
 import re
-from typing import Any
 
-Cell = dict[str, Any]
+from classlib.workspace.cells import Cell
 
 NOTE_START = re.compile(r"\*\*Speaker note(?: \((\d+(?:\.\d+)?) min\))?\.\*\*")
 

@@ -12,11 +12,17 @@ from nbclient.exceptions import DeadKernelError
 from classlib.checks.key import decode_public_keys
 from classlib.errors import CourseError
 from classlib.workspace.copying import enclosing_copy
+from classlib.workspace.merging import KEYS
 from classlib.workspace.running import run_all
+from classlib.workspace.updating import BACKUPS
 
 SECONDS_PER_CELL = 30  # nbgrader's default limit
 
 _TEXT_STUB = "YOUR ANSWER HERE"
+
+
+class NoChecks(CourseError):
+    """The notebook does not use classlib's checks."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,11 @@ class Finding:
 def check_notebook(path: Path) -> list[Finding]:
     """The file is not changed."""
     notebook = _read(path)
+    if path.resolve().parent.name == BACKUPS and enclosing_copy(path.resolve().parent):
+        raise CourseError(
+            f"{path} is a backup from before an update. Check and hand in the notebook that the "
+            "start page opens."
+        )
     names = _question_names(notebook, path)
     try:
         run_all(notebook, path.parent, allow_errors=True, timeout=SECONDS_PER_CELL)
@@ -83,9 +94,10 @@ def _read(path: Path) -> nbformat.NotebookNode:
 
 def _question_names(notebook: nbformat.NotebookNode, path: Path) -> list[str]:
     for cell in notebook.cells:
-        if found := re.search(r'check = Checks\("([\w+/=]+)"\)', cell.source):
+        if found := KEYS.search(cell.source):
             return list(decode_public_keys(found[1]).keys)
-    raise CourseError(
+    uses_checks = any(cell.source.startswith("check(") for cell in notebook.cells)
+    raise (CourseError if uses_checks else NoChecks)(
         f"{path} has no cell that loads the checks. If it is an exercise, get a fresh copy with "
         "`classlib init fresh` and move your answers into it."
     )

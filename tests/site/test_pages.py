@@ -11,6 +11,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
+from tests.assignments.copies import NAMES
 from tests.lectures.running import FOLDER
 from tests.site.samples import LECTURES
 from tests.site.walking import move_slider, open_offline
@@ -71,15 +72,17 @@ def test_every_link_within_the_site_arrives(site):
             assert pages[target].find(id=unquote(url.fragment)), (path.name, url.geturl())
 
 
-def test_the_downloads_are_the_released_assignments(root, site):
-    released = {
-        path.relative_to(root).as_posix(): path.read_bytes()
-        for path in root.glob("exercises/*/*.ipynb")
-    }
-    assert len(released) == 10
+def test_every_lecture_and_assignment_is_offered_as_one_file(site):
+    index = BeautifulSoup((site / "index.html").read_text(encoding="utf-8"), "html.parser")
+    offered = {link["href"] for link in index.select('a[href$=".ipynb"]')}
+    exercises = {f"exercises/{name}/{name}.ipynb" for name in NAMES}
+    assert offered == exercises | {f"lectures/{name}.ipynb" for name in LECTURES}
+    files = {name: (site / name).read_bytes() for name in offered}
+    assert all(b"#@title" in file and b"Speaker note" not in file for file in files.values())
     with zipfile.ZipFile(site / "exercises.zip") as bundle:
-        assert {name: bundle.read(name) for name in bundle.namelist()} == released
-    assert {name: (site / name).read_bytes() for name in released} == released
+        assert {name: bundle.read(name) for name in bundle.namelist()} == {
+            name: files[name] for name in exercises
+        }
 
 
 def test_nothing_from_solutions_is_published(root, site):

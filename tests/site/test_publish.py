@@ -12,6 +12,7 @@ from PIL import Image
 
 from classlib.authoring import projector
 from classlib.cli import main
+from tests.handout.hosts import carried
 from tests.site.samples import code, lecture, note, save, text, words
 
 HERE = Path()
@@ -136,6 +137,7 @@ def test_publishing_again_replaces_only_its_own_files(root):
     assert {path.name for path in Path("site").rglob("*") if path.is_file()} == {
         *(".published", "index.html", "site.css", "sliders.js"),
         *("01_first.html", "01_first.slides.html", "CNAME", "02_second.html"),
+        *("01_first.ipynb", "01_first.ipynb.js"),
     }
 
 
@@ -161,10 +163,11 @@ def test_only_the_released_notebook_and_its_data_are_downloads(root):
         Path("exercises/ex03", name).write_text("x")
     Path("exercises/ex03/key.py").symlink_to(root / "solutions/ex03/ex03.ipynb")
     main(["publish"])
-    expected = [f"exercises/ex03/{name}" for name in ("ex03.ipynb", "data.csv", "more/b.csv")]
-    for archive in ("exercises.zip", "exercises/ex03.zip"):
-        assert zipfile.ZipFile(f"site/{archive}").namelist() == expected
-        assert f'href="{archive}"' in Path("site/index.html").read_text()
+    assert zipfile.ZipFile("site/exercises.zip").namelist() == ["exercises/ex03/ex03.ipynb"]
+    names = carried(nbformat.read("site/exercises/ex03/ex03.ipynb", 4)).namelist()
+    assert [name.partition("carried/data/")[2] for name in names if "carried/data/" in name] == [
+        *("data.csv", "more/b.csv")
+    ]
 
 
 @pytest.mark.parametrize("how", ["copied from solutions", "answered", "worked in a new cell"])

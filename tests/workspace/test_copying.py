@@ -9,13 +9,19 @@ from classlib.errors import CourseError
 from classlib.workspace import launching
 from classlib.workspace.copying import copy_course
 
-NAME = "exercises/ex01/ex01.ipynb"
+NAME = "exercises/ex01/data.csv"
+NOTEBOOK = "exercises/ex01/ex01.ipynb"
 
 
 @pytest.fixture
 def folders(tmp_path):
     course, work = tmp_path / "course", tmp_path / "work"
-    for name in [NAME, "start.ipynb", "solutions/ex01/ex01.ipynb", "exercises/ex01/.hidden/x"]:
+    for name in [
+        NAME,
+        "lectures/notes.txt",
+        "solutions/ex01/ex01.ipynb",
+        "exercises/ex01/.hidden/x",
+    ]:
         (course / name).parent.mkdir(parents=True, exist_ok=True)
         (course / name).write_text("first")
     copy_course(work, course)
@@ -29,30 +35,30 @@ def texts(work):
 def test_only_what_is_for_students_is_copied(folders):
     _, work = folders
     copied = {p.relative_to(work).as_posix() for p in work.rglob("*") if p.is_file()}
-    assert copied == {NAME, "start.ipynb", ".classlib.json"}
+    assert copied == {NAME, "lectures/notes.txt", ".classlib.json"}
 
 
 def test_an_untouched_file_is_updated(folders):
     course, work = folders
     (course / NAME).write_text("second")
     assert copy_course(work, course).updated == [NAME]
-    assert texts(work) == {"ex01.ipynb": "second"}
+    assert texts(work) == {"data.csv": "second"}
 
 
-def test_edits_survive_every_update(folders):
+def test_an_edited_data_file_is_kept_with_the_new_one_beside_it(folders):
     course, work = folders
     (work / NAME).write_text("mine")
     copy_course(work, course)
-    assert texts(work) == {"ex01.ipynb": "mine"}
+    assert texts(work) == {"data.csv": "mine"}
 
     (course / NAME).write_text("second")
-    assert copy_course(work, course).beside == {NAME: "exercises/ex01/ex01-v2.ipynb"}
-    (work / NAME).with_stem("ex01-v2").write_text("mine again")
+    assert copy_course(work, course).beside == {NAME: "exercises/ex01/data-v2.csv"}
+    (work / NAME).with_stem("data-v2").write_text("mine again")
     assert copy_course(work, course).beside == {}
 
     (course / NAME).write_text("third")
     copy_course(work, course)
-    expected = {"ex01.ipynb": "mine", "ex01-v2.ipynb": "mine again", "ex01-v3.ipynb": "third"}
+    expected = {"data.csv": "mine", "data-v2.csv": "mine again", "data-v3.csv": "third"}
     assert texts(work) == expected
 
 
@@ -61,7 +67,7 @@ def test_edits_survive_a_damaged_record(folders):
     (work / NAME).write_text("mine")
     (work / ".classlib.json").write_text("{")
     copy_course(work, course)
-    assert texts(work) == {"ex01.ipynb": "mine", "ex01-v2.ipynb": "first"}
+    assert texts(work) == {"data.csv": "mine", "data-v2.csv": "first"}
 
 
 def test_the_course_is_not_copied_onto_itself(folders):
@@ -79,31 +85,21 @@ def test_students_get_every_cell_of_a_lecture_but_its_speaker_notes(root, tmp_pa
         assert theirs == [source for source in ours if "Speaker note" not in source]
 
 
-def notebook(*sources, **metadata):
-    cells = [{"cell_type": "code", "source": source} for source in sources]
-    return json.dumps({"cells": cells, "metadata": metadata})
-
-
 def test_running_and_saving_a_notebook_is_no_edit(folders):
-    course, work = folders
-    (course / NAME).write_text(notebook("a\nb"))
-    copy_course(work, course)
-    (work / NAME).write_text(saved := notebook(["a\n", "b"], "", language_info="3.14"))
-    copy_course(work, course)
-    assert texts(work) == {"ex01.ipynb": saved}
-    (course / NAME).write_text(notebook("c"))
-    copy_course(work, course)
-    assert texts(work) == {"ex01.ipynb": notebook("c")}
+    def write(folder, *sources, **metadata):
+        cells = [{"cell_type": "code", "source": source, "metadata": {}} for source in sources]
+        (folder / NOTEBOOK).write_text(text := json.dumps({"cells": cells, "metadata": metadata}))
+        return text
 
-
-def test_a_rebuild_with_the_same_text_puts_nothing_beside_an_edited_notebook(folders):
     course, work = folders
-    (course / NAME).write_text(notebook("a", built=1))
+    write(course, "a\nb")
     copy_course(work, course)
-    (work / NAME).write_text(notebook("mine"))
-    (course / NAME).write_text(notebook("a", built=2))
+    saved = write(work, ["a\n", "b"], "", language_info="3.14")
     copy_course(work, course)
-    assert texts(work) == {"ex01.ipynb": notebook("mine")}
+    assert (work / NOTEBOOK).read_text() == saved
+    newer = write(course, "c")
+    assert copy_course(work, course).updated == [NOTEBOOK]
+    assert (work / NOTEBOOK).read_text() == newer
 
 
 @pytest.mark.parametrize(("present", "kept"), [("first", "second"), ("mine", "mine")])
@@ -113,7 +109,7 @@ def test_the_record_of_version_0_1_is_read(folders, present, kept):
     (work / NAME).write_text(present)
     (course / NAME).write_text("second")
     copy_course(work, course)
-    assert texts(work)["ex01.ipynb"] == kept
+    assert texts(work)["data.csv"] == kept
 
 
 @pytest.mark.parametrize("standing_in", ["work", "work/exercises/ex01"])
@@ -132,6 +128,7 @@ def test_lab_does_not_open_in_the_slides_that_it_was_left_in(tmp_path, monkeypat
     saved.write_text('{\n    // Activate Deck\n    "active": true\n}')
     environment = {"JUPYTERLAB_SETTINGS_DIR": str(tmp_path), "JUPYTER_DATA_DIR": str(tmp_path)}
     monkeypatch.setattr(os, "environ", os.environ | environment)
+    monkeypatch.setattr(launching, "reroute_validate", lambda: None)
     monkeypatch.setattr(launching, "main", lambda arguments: None)
     monkeypatch.chdir(tmp_path)
     assert main(["lab"]) == 0 and '"active": false' in saved.read_text()

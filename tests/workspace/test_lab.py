@@ -54,9 +54,13 @@ def test_from_the_start_page_to_a_right_answer(lab, page):
         page.keyboard.press("Shift+Enter")
         expect(verdicts.nth(1)).to_contain_text(verdict)
 
+    page.keyboard.press("a")
+    page.keyboard.press("Enter")
+    page.keyboard.insert_text("1 / 0")
     notebook.get_by_text("Validate", exact=True).click()
     dialog = page.locator(".jp-Dialog")
     expect(dialog).to_contain_text("There is no answer for `split` yet")
+    expect(dialog).to_contain_text("ZeroDivisionError")
     expect(dialog).not_to_contain_text("logistic_risks")
     expect(dialog).not_to_contain_text("Traceback")
     saved = nbformat.read(folder / "work/exercises/ex03/ex03.ipynb", 4)

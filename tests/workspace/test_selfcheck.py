@@ -4,6 +4,7 @@ from nbformat.v4 import new_code_cell
 
 from classlib.cli import main
 from classlib.workspace.running import run_all
+from classlib.workspace.validate_button import validate
 from tests.assignments.copies import solutions, student_copy
 
 
@@ -19,6 +20,14 @@ def run_check(notebook, tmp_path, capsys):
 def test_a_solved_notebook_is_ready(tmp_path, capsys):
     status, printed = run_check(student_copy("ex07", solutions("ex07")), tmp_path, capsys)
     assert (status, printed.count("Right.")) == (0, 4) and "Ready to hand in" in printed
+
+
+def test_validate_fails_where_the_command_does_though_every_check_passes(tmp_path):
+    notebook = student_copy("ex07", solutions("ex07"))
+    notebook.cells.append(new_code_cell("raise ValueError('<b>')"))
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    (failed,) = validate(None, str(tmp_path / "mine.ipynb"))["failed"]
+    assert failed["error"].startswith("ValueError: &lt;b&gt;")
 
 
 def test_everything_that_needs_work_is_listed(tmp_path, capsys):

@@ -1,0 +1,1 @@
+"""What staff give to students: a notebook that runs anywhere, or the whole course as a zip."""

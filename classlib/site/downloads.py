@@ -1,0 +1,44 @@
+"""The notebooks that the site offers, each as one file that runs anywhere."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from classlib.handout.assignments import BuiltAssignment
+from classlib.handout.one_file import assignment_files, lecture_file
+from classlib.handout.zips import zip_bytes
+from classlib.site.outline import Lecture, heading
+
+
+@dataclass(frozen=True)
+class Download:
+    """A notebook of an assignment. `path` is the same in the course and on the site."""
+
+    assignment: str
+    title: str
+    path: str
+    content: bytes
+
+
+def assignment_downloads(assignments: Sequence[BuiltAssignment]) -> list[Download]:
+    """Those whose release date has come."""
+    downloads = []
+    for each in assignments:
+        if not each.held_until:
+            files = assignment_files(each)
+            for path, notebook in each.notebooks().items():
+                titles = (heading(cell, "#") for cell in notebook.cells)
+                title = next(filter(None, titles), each.name)
+                downloads.append(Download(each.name, title, path, files[path]))
+    return downloads
+
+
+def download_files(lectures: Sequence[Lecture], downloads: Sequence[Download]) -> dict[str, bytes]:
+    exercises = {each.path: each.content for each in downloads}
+    files = exercises | {f"lectures/{each.path.name}": lecture_file(each.path) for each in lectures}
+    # For a site that is opened from disk: see static/downloads.js.
+    files |= {
+        f"{path}.js": f"saveNotebook({json.dumps(content.decode())});\n".encode()
+        for path, content in files.items()
+    }
+    return files | ({"exercises.zip": zip_bytes(exercises)} if exercises else {})
