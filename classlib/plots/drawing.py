@@ -75,6 +75,6 @@ def add_legend(ax: Axes, *, beside: bool, inside: Any = "best", **options: Any) 
     """A legend beside a figure of our own; inside Axes that share a figure with others."""
     options |= {"handlelength": 1.8, "handletextpad": 0.5}
     if beside:
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), **options)
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, **options)
     else:
         ax.legend(loc=inside, frameon=True, edgecolor="none", framealpha=0.85, **options)

@@ -28,7 +28,9 @@ _SETTINGS: dict[Any, Any] = {
     "ytick.labelsize": 13,
     "legend.fontsize": 13,
     "legend.title_fontsize": 13,
-    "legend.frameon": False,
+    # Without a frame, a legend's markers pass for data.
+    "legend.edgecolor": FAINT,
+    "legend.framealpha": 0.9,
     "text.color": INK,
     "axes.labelcolor": INK,
     "axes.edgecolor": MUTED,

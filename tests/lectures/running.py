@@ -18,6 +18,7 @@ NAMES = [
     "06_multiclass",
     "07_bayes",
     "08_roc",
+    "09_case_study",
 ]
 
 # Printing as well as raising exposes an attempt that a library would catch and hide.

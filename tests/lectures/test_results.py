@@ -6,8 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from tests.lectures import numbers_in_text as text
-from tests.lectures.further_work import FURTHER_WORK
-from tests.lectures.prose_claims import CHOSEN, CLAIMS, WORKED
+from tests.lectures.claims import CHOSEN, CLAIMS, FURTHER_WORK, WORKED
 from tests.lectures.reference_figures import DIFFERENCES, FIGURES
 from tests.lectures.running import NAMES, read, run
 
@@ -19,10 +18,10 @@ def fresh(tmp_path_factory):
 
     def get(name):
         if name not in runs:
-            expressions = [*FIGURES[name], *DIFFERENCES.get(name, {})]
+            expressions = [*FIGURES.get(name, {}), *DIFFERENCES.get(name, {})]
             expressions += [*WORKED[name].values(), *CLAIMS[name].values()]
             folder = tmp_path_factory.mktemp(name)
-            runs[name] = run(read(name), folder, FURTHER_WORK.get(name, ""), expressions)
+            runs[name] = run(read(name), folder, FURTHER_WORK[name], expressions)
         return runs[name]
 
     return get
@@ -53,7 +52,7 @@ def test_results_match_the_reference_figures(fresh, name, expression, figures):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_number_in_the_prose_is_computed_nearby_or_worked_here(fresh, name):
-    worked = " ".join([*WORKED[name], *WORKED[name].values(), CHOSEN.get(name, "")])
+    worked = " ".join([*WORKED[name], *WORKED[name].values(), CHOSEN[name]])
     assert text.unsupported(fresh(name).cells, text.numbers_in(worked)) == []
 
 
