@@ -39,7 +39,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return args.run(args) or 0
     except (CourseError, OSError) as error:
-        print(f"classlib: {error}", file=sys.stderr)
+        from classlib.host.libraries import advice_on_old_libraries
+
+        # An old library shows as a solution that fails its own check, so it is named as well.
+        for message in filter(None, dict.fromkeys([str(error), advice_on_old_libraries()])):
+            print(f"classlib: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("classlib: interrupted.", file=sys.stderr)

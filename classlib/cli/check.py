@@ -3,14 +3,19 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from classlib.errors import CourseError
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("notebook", metavar="NOTEBOOK", type=Path, help="it is not changed")
 
 
 def run(args: Namespace) -> int:
+    from classlib.host.libraries import advice_on_old_libraries
     from classlib.workspace.selfcheck import check_notebook
 
+    if advice := advice_on_old_libraries():
+        raise CourseError(advice)
     findings = check_notebook(args.notebook)
     width = max(len(finding.subject) for finding in findings)
     for finding in findings:

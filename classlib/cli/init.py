@@ -13,8 +13,8 @@ def run(args: Namespace) -> None:
 
     copied = copy_course(args.folder)
     for name, update in copied.merged.items():
-        kept = "with your work carried over" if update.carried else "WITHOUT all your edits"
-        print(f"{name} is updated, {kept}. The old one is {update.backups[0]}.")
+        kept = "Your work is carried over from" if update.carried else "Copy your edits from"
+        print(f"{name} is updated. {kept} the old one, now {update.backups[0]}.")
         if update.changed:
             print("  Changed: " + "; ".join(update.changed))
     for name, other in copied.beside.items():

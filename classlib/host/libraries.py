@@ -34,21 +34,22 @@ def on_colab() -> bool:
 
 def refuse_old_libraries() -> None:
     """Raise `CannotRun` if one that is installed is too old."""
-    require(name for name in OLDEST if _installed(name))
+    require(filter(_installed, OLDEST))
+
+
+def advice_on_old_libraries() -> str:
+    """For a terminal: what is too old and how to upgrade it, or nothing."""
+    old = _lacking(filter(_installed, OLDEST))
+    return f"To give right results, classlib needs {_needs(old)}. Run: {_pip(old)}" if old else ""
 
 
 def require(names: Iterable[str]) -> None:
     """Raise `CannotRun`, with the one command to run, if any is missing or too old."""
     names = list(names)
     if lacking := _lacking(names):
-        found = "; ".join(
-            f"{name} {OLDEST[name][1]} or later, and has {_installed(name) or 'none'}"
-            for name in lacking
-        )
-        wanted = " ".join(f'"{name}>={OLDEST[name][1]}"' for name in lacking)
         raise CannotRun(
-            f"To give right results, this notebook needs {found}. Run this in a new cell, then "
-            f"restart the kernel:\n\n%pip install {wanted}"
+            f"To give right results, this notebook needs {_needs(lacking)}. Run this in a new "
+            f"cell, then restart the kernel:\n\n%{_pip(lacking)}"
         )
     for name in names:
         module, oldest = OLDEST[name]
@@ -87,6 +88,16 @@ def release(version: str) -> tuple[int, ...]:
     True
     """
     return tuple(map(int, re.findall(r"\d+", re.split(r"[^\d.]", version)[0])))
+
+
+def _needs(names: list[str]) -> str:
+    return " and ".join(
+        f"{name} {OLDEST[name][1]} or later (it has {_installed(name) or 'none'})" for name in names
+    )
+
+
+def _pip(names: list[str]) -> str:
+    return "pip install " + " ".join(f'"{name}>={OLDEST[name][1]}"' for name in names)
 
 
 def _lacking(names: Iterable[str]) -> list[str]:

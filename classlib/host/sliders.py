@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from IPython import get_ipython
-
 from classlib.host.libraries import on_colab
 
 SLIDER = "application/vnd.vegalite.v5+json"
@@ -38,7 +36,8 @@ def picture_name(spec: dict[str, Any]) -> str:
 
 
 def show_sliders(pictures: Path) -> None:
-    """Display each slider with its picture from `pictures`, if it is one of the lecture's own."""
+    """Display each slider with its picture from `pictures`, if it is one of the course's own."""
+    from IPython import get_ipython
 
     def formats(slider: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = slider._repr_mimebundle_()

@@ -17,24 +17,23 @@ class Download:
     assignment: str
     title: str
     path: str
-    content: bytes
 
 
 def assignment_downloads(assignments: Sequence[BuiltAssignment]) -> list[Download]:
-    """Those whose release date has come."""
     downloads = []
     for each in assignments:
-        if not each.held_until:
-            files = assignment_files(each)
-            for path, notebook in each.notebooks().items():
-                titles = (heading(cell, "#") for cell in notebook.cells)
-                title = next(filter(None, titles), each.name)
-                downloads.append(Download(each.name, title, path, files[path]))
+        for path, notebook in each.notebooks().items():
+            titles = (heading(cell, "#") for cell in notebook.cells)
+            downloads.append(Download(each.name, next(filter(None, titles), each.name), path))
     return downloads
 
 
-def download_files(lectures: Sequence[Lecture], downloads: Sequence[Download]) -> dict[str, bytes]:
-    exercises = {each.path: each.content for each in downloads}
+def download_files(
+    lectures: Sequence[Lecture], assignments: Sequence[BuiltAssignment]
+) -> dict[str, bytes]:
+    exercises = {
+        path: content for each in assignments for path, content in assignment_files(each).items()
+    }
     files = exercises | {f"lectures/{each.path.name}": lecture_file(each.path) for each in lectures}
     # For a site that is opened from disk: see static/downloads.js.
     files |= {

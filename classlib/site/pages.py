@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 from io import BytesIO
 
@@ -34,7 +35,10 @@ def site_files(
     warnings: list[str],
 ) -> dict[str, bytes]:
     texts = [*lectures, glossary] if glossary else lectures
-    downloads = assignment_downloads(assignments)
+    released = [each for each in assignments if not each.held_until]
+    downloads = assignment_downloads(released)
+    # Meanwhile, since an assignment with a slider waits for a kernel to draw it.
+    notebooks = ThreadPoolExecutor().submit(download_files, lectures, released)
     published = {each.path: each.path for each in downloads} | {"start.ipynb": "index.html"}
     published |= {f"lectures/{each.path.name}": f"lectures/{each.name}.html" for each in texts}
     rendered: dict[int, Rendered] = {}
@@ -77,9 +81,7 @@ def site_files(
     reading, deck = map(templates.get_template, ("reading.html", "deck.html"))
     pages |= {f"lectures/{each.name}.html": reading.render(lecture=each) for each in texts}
     pages |= {f"lectures/{each.name}.slides.html": deck.render(lecture=each) for each in lectures}
-    return {name: page.encode() for name, page in pages.items()} | download_files(
-        lectures, downloads
-    )
+    return {name: page.encode() for name, page in pages.items()} | notebooks.result()
 
 
 def _thumbnail(lecture: Lecture) -> str:

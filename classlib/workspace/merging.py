@@ -18,7 +18,8 @@ from classlib.workspace.notebooks import is_answer, is_as_released
 KEYS = re.compile(r'check = Checks\("([\w+/=]+)"\)')
 CELL_MAKERS = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
 _CHECK = re.compile(r'^check\(\s*"(\w+)"', re.MULTILINE)
-_HEADING = re.compile(r"#{1,2} +(.+)")
+_FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
+_HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -119,8 +120,8 @@ def _under_headings(notebook: NotebookNode) -> Iterator[tuple[str, NotebookNode]
     heading = "The set-up"
     for number, cell in enumerate(notebook.cells):
         staffs_text = cell.cell_type == "markdown" and not is_answer(cell)
-        if number and staffs_text and (found := _HEADING.match(cell.source)):
-            heading = found[1].strip()
+        if number and staffs_text and (found := _HEADING.findall(_FENCED.sub("", cell.source))):
+            heading = found[-1].strip()
         yield heading, cell
 
 

@@ -93,7 +93,7 @@ def _note(merged: Merged, update: Update, file: Path) -> str:
     )
     parts = [f"**This notebook was updated on {date.today():%d %B %Y}.**"]
     if update.carried:
-        parts[0] += f" Your work is carried over, so go on in this file. The old one is {links}."
+        parts[0] += f" Your work is carried over, so go on in this file. Backup: {links}."
     else:
         parts[0] += f" Your edits could not all be carried over. Copy what you need from {links}."
     if merged.changed:

@@ -137,6 +137,26 @@ def test_the_oldest_libraries_allowed_are_those_that_pip_is_told(root):
     assert {f"{name}>={oldest}" for name, (_, oldest) in libraries.OLDEST.items()} <= set(declared)
 
 
+def test_an_installed_classlib_names_an_old_library_and_gives_no_verdict(
+    built, monkeypatch, capsys
+):
+    old = Path("old/scikit_learn-1.6.1.dist-info").resolve()
+    old.mkdir(parents=True)
+    (old / "METADATA").write_text("Name: scikit-learn\nVersion: 1.6.1\n")
+    monkeypatch.setenv("PYTHONPATH", str(old.parent))
+    monkeypatch.syspath_prepend(old.parent)
+    notebook = new_notebook(cells=[new_code_cell("from classlib.checks import Checks")])
+    run_all(notebook, Path(), allow_errors=True)
+    assert notebook.cells[0].outputs[0].traceback[0].endswith('%pip install "scikit-learn>=1.8"')
+    assert main(["check", "exercises/ex03/ex03.ipynb"]) == 1
+    assert capsys.readouterr().err.count('(it has 1.6.1). Run: pip install "scikit-learn') == 1
+
+
+def test_an_exercise_carries_a_picture_of_its_slider():
+    names = carried(handed_out("ex02", solved=False)).namelist()
+    assert [name for name in names if "/pictures/" in name]
+
+
 def test_an_old_library_that_is_still_loaded_asks_for_a_restart(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn", types.SimpleNamespace(__version__="1.6.1"))
     with pytest.raises(libraries.CannotRun, match="1.6.1 is still loaded. Restart the kernel"):

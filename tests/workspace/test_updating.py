@@ -30,7 +30,7 @@ def assignment(questions):
     """`questions` maps a number to its wording, its starter code and its kind of answer."""
     cells = [cell("title", "# Homework", "markdown")]
     for n, (wording, starter, kind) in questions.items():
-        cells.append(cell(f"q{n}", f"## Question {n}\n\n{wording}", "markdown"))
+        cells.append(cell(f"q{n}", f"### Question {n}\n\n{wording}", "markdown"))
         cells += [cell(f"a{n}", starter, kind, answer=True), cell(f"t{n}", f"assert f{n}")]
     return new_notebook(cells=cells, metadata={"classlib": {"release": ascii(questions)}})
 
