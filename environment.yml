@@ -21,6 +21,7 @@ dependencies:
   - markdown-it-py
   - markupsafe
   - matplotlib>=3.10
+  - msgspec
   - nbclient
   - nbconvert
   - nbformat

@@ -15,10 +15,10 @@ from benchmarks import ROOT, Row, best_of, duration
 from classlib.assignment.course import Course
 from classlib.demo.classroom import DOWNLOAD, GRADEBOOK, mark_written, set_up, wrong_marks
 from classlib.execution.sandbox import can_confine
-from classlib.grading.batch import grade_class
-from classlib.grading.current import load_results
+from classlib.grading.records import Records, load_results
 from classlib.lms.intake.intake import take_in
 from classlib.reports.class_report import write_report
+from classlib.reports.update import grade_class
 
 # The large class does an exercise, to keep the run short.
 CLASSES = (("hw1", 100), ("ex03", 1000))
@@ -36,8 +36,9 @@ def _week(folder: Path, name: str, size: int) -> Row:
     course = room.course
     intake = best_of(1, lambda: take_in(course, name, folder / DOWNLOAD, folder / GRADEBOOK))
     grading = best_of(1, lambda: grade_class(course, name, confined=can_confine()))
-    results = load_results(course, name)
-    report = best_of(1, lambda: write_report(course, results))
+    records = Records(course, name)
+    results = records.results()
+    report = best_of(1, lambda: write_report(records, results))
     mark_written(room)
     command = [sys.executable, "-m", "classlib", "export", name, "--to", "canvas"]
     export = best_of(

@@ -106,7 +106,7 @@ def reads(text: str) -> frozenset[str]:
 
 
 def seems_to_bind(text: str) -> frozenset[str]:
-    """The same, going by the look of each line, for text that need not be Python."""
+    """The names that text seems to define, by the look of each line. It need not be Python."""
     found = re.findall(r"(?m)^(?:def +(\w+)|(\w+) *=(?!=))", text)
     return frozenset(function or variable for function, variable in found)
 
@@ -146,6 +146,20 @@ def imports(text: str) -> list[str]:
     """Every import statement, at any depth."""
     nodes = ast.walk(tree) if (tree := parse(text)) else ()
     return [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+
+
+@lru_cache(maxsize=128)
+def remarks(text: str) -> list[str]:
+    """The comments, and the strings that no function computes with.
+
+    >>> remarks("print('a')  # b\\ndef f():\\n    'c'\\n    return 'd'")
+    ['# b', 'a', 'c']
+    """
+    if (tree := parse(text)) is None:
+        return lines(text)
+    alone = (node.value for node in ast.walk(tree) if isinstance(node, ast.Expr))
+    constants = (node for node in [*_top_level(tree), *alone] if isinstance(node, ast.Constant))
+    return re.findall("#.*", text) + [c.value for c in constants if isinstance(c.value, str)]
 
 
 def _top_level(tree: ast.AST) -> Iterator[ast.AST]:

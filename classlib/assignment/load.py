@@ -27,26 +27,25 @@ _LONGEST_TIME_LIMIT = 3600
 
 
 def load_assignment(course: Course, name: str, remember: bool = False) -> Assignment:
-    """`remember` keeps the work of the release steps for next time: autotests need a kernel."""
+    """Read and check an assignment. `remember` caches the release steps, which can be slow."""
     course.require(name)
     _require_stock_steps(course)
-    cache = course.state(name) / "source.json" if remember else None
-    ignore = tuple(course.directory.ignore)
+    cache, ignore = course.state(name) / "stages.json", tuple(course.directory.ignore)
     files = regular_files(course.source(name), ignore, links=True)
     notebooks = [files[p] for p in files if p.suffix == ".ipynb" and len(p.parts) == 1]
-    stamp = digest(
-        *map(digest_files, [files, course.shared_sources()]), _settings(course), _environment()
-    )
+    inputs = {p: files[p] for p in files if not p.name.startswith(".")} | course.shared_sources()
+    marked = _digest_source(inputs, with_prose=False)
+    stamp = digest(_digest_source(inputs, with_prose=True), _settings(course), _environment())
     staged = _remembered(cache, stamp) or {path.stem: stages(course, path) for path in notebooks}
-    if cache:
+    if remember:
         write_whole(cache, json.dumps({stamp: staged}))
     ignored = IgnorePattern(config=course.config)
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
-    templates = tuple(_template(notebook, staged[notebook]) for notebook in staged)
-    _require_distinct(templates, course.source(name))
+    sources = tuple(_source(notebook, staged[notebook]) for notebook in staged)
+    _require_distinct(sources, course.source(name))
     return Assignment(
         name,
-        templates,
+        sources,
         data={relative: path for relative, path in files.items() if path.suffix != ".ipynb"},
         editable=frozenset(map(Path, editable)),
         limits=_limits(course),
@@ -54,17 +53,42 @@ def load_assignment(course: Course, name: str, remember: bool = False) -> Assign
         most_bytes=course.directory.max_dir_size * 1000,
         ignored_stderr=ignored.pattern if ignored.enabled else "",
         others=_lines_of_every_source(course),
-        digest=stamp,
+        digest=marked,
+        environment=stamp,
     )
 
 
-def _template(name: str, staged: Stages) -> SourceNotebook:
+def _digest_source(files: dict[Path, Path], with_prose: bool) -> str:
+    """Hash the data and the cells. Saving or running a notebook changes nothing that counts."""
+    cells = {}
+    for name, path in files.items():
+        with suppress(ValueError, KeyError, TypeError):
+            if name.suffix == ".ipynb":
+                found = (_essence(c, with_prose) for c in json.loads(path.read_bytes())["cells"])
+                cells[name] = [essence for essence in found if any(essence)]
+    return digest(list(cells.items()), digest_files({n: files[n] for n in files.keys() - cells}))
+
+
+def _essence(cell: dict[str, Any], with_prose: bool) -> tuple[object, ...]:
+    fields, is_code = cell["metadata"].get("nbgrader", {}), cell["cell_type"] == "code"
+    return (
+        (is_code or with_prose) and "".join(cell["source"]).strip(),
+        with_prose and cell.get("attachments", {}),
+        "skip-execution" in cell["metadata"].get("tags", []),
+        float(fields.get("points") or 0),
+        [fields.get("grade_id")] * any(fields.get(role) for role in ("grade", "solution", "task")),
+        [role for role in ("grade", "solution", "task") if fields.get(role)],
+        is_code and bool(fields.get("locked")),
+    )
+
+
+def _source(name: str, staged: Stages) -> SourceNotebook:
     solution, full, given = (from_dict(staged[key]) for key in ("solution", "full", "given"))
     checks = {
         question.test_index: Check(question.probes, question.key)
         for question in read_questions(solution.cells).values()
     }
-    slots = tuple(
+    origins = tuple(
         SourceCell(
             index,
             _role(cell),
@@ -80,14 +104,16 @@ def _template(name: str, staged: Stages) -> SourceNotebook:
         )
         for index, cell in enumerate(full.cells)
     )
-    return SourceNotebook(name, slots, {k: v for k, v in given.metadata.items() if k != "widgets"})
+    return SourceNotebook(
+        name, origins, {k: v for k, v in given.metadata.items() if k != "widgets"}
+    )
 
 
-def _require_distinct(templates: tuple[SourceNotebook, ...], folder: Path) -> None:
+def _require_distinct(sources: tuple[SourceNotebook, ...], folder: Path) -> None:
     """A copy left beside a source would double the maximum, and no one would have handed it in."""
-    for pair in combinations(templates, 2):
-        first, second = ({(s.grade_id, s.solution) for s in t.slots if s.grade_id} for t in pair)
-        graded = {(s.grade_id, s.solution) for s in pair[0].slots if s.is_graded}
+    for pair in combinations(sources, 2):
+        first, second = ({(s.grade_id, s.solution) for s in t.cells if s.grade_id} for t in pair)
+        graded = {(s.grade_id, s.solution) for s in pair[0].cells if s.is_graded}
         if 2 * len(graded & second) > len(graded) and 4 * len(first & second) > 3 * len(first):
             raise CourseError(
                 f"{pair[0].name}.ipynb and {pair[1].name}.ipynb in {folder} hold the same "
@@ -117,9 +143,9 @@ def _limits(course: Course) -> Limits:
     return Limits(seconds if seconds and seconds > 0 else _LONGEST_TIME_LIMIT, **chosen)
 
 
-def _remembered(cache: Path | None, stamp: str) -> dict[str, Stages] | None:
+def _remembered(cache: Path, stamp: str) -> dict[str, Stages] | None:
     with suppress(OSError, ValueError):
-        return json.loads(cache.read_bytes()).get(stamp) if cache else None
+        return json.loads(cache.read_bytes()).get(stamp)
     return None
 
 

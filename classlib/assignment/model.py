@@ -1,4 +1,4 @@
-"""An assignment is some notebooks (templates), and a template is a row of cells (slots)."""
+"""An assignment as staff wrote it: its source notebooks, their cells, and its data."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -35,6 +35,13 @@ class GradedQuestion:
     manual: bool
     starter: str
     """Its answer cells as students were given them."""
+    comment_cells: tuple[str, ...] = ()
+    """The cells, named like `cell`, whose comments are about it."""
+
+    @property
+    def cell(self) -> str:
+        """Its name in the store, which other questions cannot change."""
+        return f"{self.notebook}/{self.grade_id}"
 
 
 class Role(Enum):
@@ -92,7 +99,7 @@ class SourceCell:
         return float(self.nbgrader["points"])
 
     @property
-    def is_staffs(self) -> bool:
+    def is_locked(self) -> bool:
         """Whether it is restored from the source, whatever the student did to it."""
         return self.role in (Role.TEST, Role.LOCKED)
 
@@ -129,32 +136,32 @@ class Block:
 @dataclass(frozen=True, eq=False)
 class SourceNotebook:
     name: str
-    slots: tuple[SourceCell, ...]
+    cells: tuple[SourceCell, ...]
     metadata: dict[str, Any]
 
     @cached_property
     def by_grade_id(self) -> dict[str, SourceCell]:
-        return {slot.grade_id: slot for slot in self.slots if slot.grade_id}
+        return {origin.grade_id: origin for origin in self.cells if origin.grade_id}
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
         groups: list[tuple[list[SourceCell], list[SourceCell]]] = []
         pending: list[SourceCell] = []
-        for slot in self.slots:
-            if slot.is_code and slot.role is Role.ANSWER:
+        for origin in self.cells:
+            if origin.is_code and origin.role is Role.ANSWER:
                 if not groups or groups[-1][1]:
                     groups.append(([], []))
-                groups[-1][0].append(slot)
+                groups[-1][0].append(origin)
                 pending = []
-            elif slot.is_code and slot.is_staffs and groups:
-                pending.append(slot)
-                if slot.role is Role.TEST:
+            elif origin.is_code and origin.is_locked and groups:
+                pending.append(origin)
+                if origin.role is Role.TEST:
                     groups[-1][1].extend(pending)
                     pending = []
         return tuple(self._block(answers, followers) for answers, followers in groups)
 
-    def block_of(self, slot: SourceCell) -> Block | None:
-        return next((b for b in self.blocks if slot in b.answers or slot in b.followers), None)
+    def block_of(self, origin: SourceCell) -> Block | None:
+        return next((b for b in self.blocks if origin in b.answers or origin in b.followers), None)
 
     def answers_for(self, graded: SourceCell) -> tuple[SourceCell, ...]:
         """The answer cells that a cell's points are for."""
@@ -163,16 +170,20 @@ class SourceNotebook:
         block = self.block_of(graded)
         return block.answers if block else ()
 
-    def first_test_of(self, answer: SourceCell) -> SourceCell | None:
-        block = self.block_of(answer)
-        return next((s for s in block.followers if s.role is Role.TEST), None) if block else None
+    def commented(self, graded: SourceCell) -> tuple[SourceCell, ...]:
+        """The cells whose comments are about a question. An answer's go with its first test."""
+        block = self.block_of(graded)
+        if graded.role is not Role.TEST or not block:
+            return (graded,)
+        is_first = graded is next(cell for cell in block.followers if cell.role is Role.TEST)
+        return tuple(answer for answer in block.answers if is_first and not answer.is_graded)
 
     def _block(self, answers: list[SourceCell], followers: list[SourceCell]) -> Block:
         written = frozenset().union(*map(names_to_write, answers))
         tests = (" ".join(s.check.probes.sources) if s.check else s.full for s in followers)
         names = written & code.words(" ".join(tests)) or written
         # A check's mistakes and alternatives define the same names, but are never run.
-        others = (s.solution for s in self.slots if s.is_code and not s.check and s not in answers)
+        others = (s.solution for s in self.cells if s.is_code and not s.check and s not in answers)
         unique = names.difference(*map(code.binds, others))
         return Block(tuple(answers), tuple(followers), names, unique)
 
@@ -186,7 +197,7 @@ def names_to_write(answer: SourceCell) -> frozenset[str]:
 @dataclass(frozen=True, eq=False)
 class Assignment:
     name: str
-    templates: tuple[SourceNotebook, ...]
+    sources: tuple[SourceNotebook, ...]
     data: dict[Path, Path]
     """Files that go beside the notebooks, by relative path."""
     editable: frozenset[Path]
@@ -198,13 +209,19 @@ class Assignment:
     others: dict[str, frozenset[str]]
     """The lines of each source notebook in the course, by ``assignment/notebook``."""
     digest: str
-    """Changes whenever the same submission might get another mark."""
+    """A hash of the code, points and data. Marks that were made under another are stale."""
+    environment: str
+    """A hash of all else that a run depends on: the prose, settings and installed packages."""
+
+    @cached_property
+    def max_score(self) -> float:
+        return sum(question.max_points for question in self.questions)
 
     @cached_property
     def graded(self) -> dict[str, tuple[SourceNotebook, SourceCell]]:
         """The cells that carry points, by question name."""
-        cells = [(t, slot) for t in self.templates for slot in t.slots if slot.is_graded]
-        taken = [*FIRST_COLUMNS, *(slot.grade_id for _, slot in cells)]
+        cells = [(t, origin) for t in self.sources for origin in t.cells if origin.is_graded]
+        taken = [*FIRST_COLUMNS, *(origin.grade_id for _, origin in cells)]
         return {
             (s.grade_id if taken.count(s.grade_id) == 1 else f"{t.name}/{s.grade_id}"): (t, s)
             for t, s in cells
@@ -215,11 +232,14 @@ class Assignment:
         return tuple(
             GradedQuestion(
                 name,
-                template.name,
-                slot.grade_id,
-                slot.points,
-                manual=slot.role is not Role.TEST,
-                starter="\n\n".join(answer.given for answer in template.answers_for(slot)),
+                source.name,
+                origin.grade_id,
+                origin.points,
+                manual=origin.role is not Role.TEST,
+                starter="\n\n".join(answer.given for answer in source.answers_for(origin)),
+                comment_cells=tuple(
+                    f"{source.name}/{c.grade_id}" for c in source.commented(origin)
+                ),
             )
-            for name, (template, slot) in self.graded.items()
+            for name, (source, origin) in self.graded.items()
         )

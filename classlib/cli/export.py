@@ -1,6 +1,7 @@
 """Write the files that Canvas, Moodle or Gradescope takes, under grades/NAME/."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from classlib.cli.grade import print_lines
@@ -20,6 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TITLE",
         help="the assignment's title or number in Canvas, if it is not called NAME there",
     )
+    parser.add_argument(
+        "--replace",
+        nargs="+",
+        default=[],
+        metavar="ID",
+        help="send these students' marks even though others were set in the LMS",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -28,8 +36,10 @@ def run(args: argparse.Namespace) -> None:
     from classlib.lms.export import export
     from classlib.lms.gradescope.bundle import write_autograder
 
-    if (args.column and args.to != "canvas") or (args.roster and args.to == "gradescope"):
-        unused = "--column" if args.column else "--roster"
+    if (args.column and args.to != "canvas") or (
+        args.to == "gradescope" and (args.roster or args.replace)
+    ):
+        unused = "--column" if args.column else "--roster" if args.roster else "--replace"
         raise CourseError(f"--to {args.to} has no use for {unused}. Leave it out.")
     course = Course.load()
     course.require(args.name)
@@ -38,5 +48,15 @@ def run(args: argparse.Namespace) -> None:
         print(f"Upload {path.relative_to(course.root)} in Gradescope: Configure Autograder.")
         print(f"Set Autograder Points to {points:g}. The zip holds the solutions: keep it private.")
     else:
-        done = export(course, args.name, args.to, args.roster, args.column)
-        print_lines(done.lines(course.root))
+        done = export(
+            course, args.name, args.to, args.roster, args.column, args.replace, _was_uploaded
+        )
+        print_lines(done.lines())
+
+
+def _was_uploaded() -> bool:
+    """Ask whoever is at the terminal. A script gets a warning in its place."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    print("Has an earlier export been uploaded? [Y/n] ", end="", flush=True)
+    return not sys.stdin.readline().strip().lower().startswith("n")

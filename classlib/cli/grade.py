@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from classlib.assignment.course import Course
     from classlib.execution.launch import Server
-    from classlib.grading.batch import Progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--student", metavar="ID", help="grade only this student, even if nothing has changed"
+    )
+    parser.add_argument(
+        "--handed-in",
+        metavar="TIME",
+        help='as "2027-03-05 23:59": the hand-in time of --student, or of all who lack one',
     )
     parser.add_argument(
         "--jobs", type=_count, metavar="N", help="submissions at a time (default: cores + 1)"
@@ -60,18 +64,20 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _grade(course: Course, args: argparse.Namespace, server: Server) -> None:
-    from classlib.grading.batch import grade_class
     from classlib.grading.locking import locked
-    from classlib.grading.summary import summary
-    from classlib.lms.intake.intake import take_in
+    from classlib.lms.intake.intake import set_hand_in_time, take_in
     from classlib.reports.class_report import write_report
+    from classlib.reports.summary import summary
+    from classlib.reports.update import grade_class
 
     with locked(course, args.name):
         intake = take_in(course, args.name, args.download, args.roster, student=args.student)
-        print_lines(intake.lines())
+        print_lines(intake.lines)
+        if args.handed_in:
+            set_hand_in_time(course, args.name, args.handed_in, args.student)
         only = [args.student] if args.student else None
         if args.student and args.download:
-            only = [*intake.new, *intake.replaced, *intake.unchanged]
+            only = [s for how in ("new", "replaced", "unchanged") for s in intake.placed[how]]
         with _progress(args.name) as progress:
             graded = grade_class(
                 course,
@@ -83,8 +89,8 @@ def _grade(course: Course, args: argparse.Namespace, server: Server) -> None:
                 progress=progress,
                 server=server,
             )
-        report = write_report(course, graded.results)
-    print_lines(summary(course, graded, report))
+        report = write_report(graded.batch.records, graded.results)
+    print_lines(summary(graded, report))
 
 
 def _count(text: str) -> int:
@@ -94,13 +100,13 @@ def _count(text: str) -> int:
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    """Students choose their files' names, which must not be able to steer the terminal."""
+    """Print without control characters, since students choose their files' names."""
     for line in lines:
         print("".join(letter if letter.isprintable() else "?" for letter in line), flush=True)
 
 
 @contextmanager
-def _progress(name: str) -> Iterator[Progress]:
+def _progress(name: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and a line for each tenth anywhere else."""
     if not sys.stderr.isatty():
 

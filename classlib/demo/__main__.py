@@ -18,7 +18,7 @@ from classlib.demo.classroom import (
 )
 from classlib.errors import CourseError
 from classlib.execution.sandbox import can_confine
-from classlib.grading.current import load_results
+from classlib.grading.records import load_results
 
 ASSIGNMENT, SIZE = "hw1", 60
 MARKER = "SIMULATED.txt"

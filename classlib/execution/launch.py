@@ -57,7 +57,7 @@ class Process:
         raise NotImplementedError
 
     def end(self) -> Stop:
-        """Kill it and all that it started. Returns why it had died, supposing that it had."""
+        """Kill it and all that it started, and return the cause in case it was already dead."""
         raise NotImplementedError
 
 

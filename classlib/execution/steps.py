@@ -17,6 +17,8 @@ class Step:
     code: str = ""
     author: Literal["student", "staff", "test"] = "student"
     probes: Probes | None = None
+    keep_going: bool = False
+    """Whether the statements below one that fails still run."""
 
 
 class Stop(StrEnum):
@@ -41,6 +43,8 @@ class Failure:
     """In the cell that was running; 0 if not known."""
     own_line: str = ""
     """The last line of the student's code that it passed through."""
+    statement: str = ""
+    """The one top-level statement that it cost, where the cell kept going."""
 
     @property
     def undefined(self) -> str:
@@ -51,10 +55,10 @@ class Failure:
 
 @dataclass(frozen=True)
 class CellResult:
-    """The student's process reported all of this but `stop`, so only its types can be trusted."""
+    """What one step did, as the student's process reported it. Only `stop` is seen from here."""
 
     outputs: list[Output] = field(default_factory=list)
-    failure: Failure | None = None
+    failures: list[Failure] = field(default_factory=list)
     stop: Stop | None = None
     value: str | None = None
     """The text of the cell's last expression."""
@@ -62,16 +66,19 @@ class CellResult:
     """What a test itself wrote to stderr, as opposed to a warning or the student's code."""
     observations: Any = None
 
+    @property
+    def failure(self) -> Failure | None:
+        return self.failures[0] if self.failures else None
+
     @classmethod
     def from_reply(cls, reply: dict[str, Any]) -> "CellResult":
         """Raises `TypeError`, `KeyError` or `ValueError` on a reply of the wrong shape."""
-        failure = None
-        if reply["failure"] is not None:
-            name, message, line_number, own_line = reply["failure"]
-            failure = Failure(str(name), str(message), int(line_number), str(own_line))
         return cls(
             outputs=[output for output in reply["outputs"] if isinstance(output, dict)],
-            failure=failure,
+            failures=[
+                Failure(str(name), str(message), int(number), str(line), str(statement))
+                for name, message, number, line, statement in reply["failures"]
+            ],
             value=None if reply["value"] is None else str(reply["value"]),
             complaint=str(reply["complaint"]),
             observations=reply["observations"],

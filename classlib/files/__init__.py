@@ -116,11 +116,13 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 def digest_files(files: Mapping[Path, Path]) -> str:
     """A hash of the files' names and contents."""
-    whole = hashlib.sha256()
-    for relative, path in sorted(files.items()):
-        with path.open("rb") as stream:
-            whole.update(bytes(relative) + b"\0" + hashlib.file_digest(stream, "sha256").digest())
-    return whole.hexdigest()
+    parts = (bytes(name) + b"\0" + digest_file(files[name]) for name in sorted(files))
+    return hashlib.sha256(b"".join(parts)).hexdigest()
+
+
+def digest_file(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
 
 
 def digest(*parts: object) -> str:

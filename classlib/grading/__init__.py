@@ -1,15 +1,7 @@
-"""Grading a class, as a pipeline of small steps.
+"""Grade a class, and keep its marks.
 
-=============  =====================================================================
-``source``     the assignment as staff wrote it: tests kept, solutions removed
-``collect``    find and read each student's notebooks
-``repair``     put their work back into the shape of the assignment
-``run``        execute it in a confined process
-``score``      turn what the run showed into marks
-``record``     keep the marks: the gradebook, ``autograded/`` and ``grades.csv``
-``feedback``   what goes back to the student
-=============  =====================================================================
-
-``submission`` takes one student through the steps, and ``batch`` a whole class.
-``results`` is what comes out; ``report`` and ``lms.outgoing`` work from that.
+``submission`` takes one student's files through ``collect``, ``repair`` and ``score``, and
+``batch`` does that for a class. What they find, and what people decide, are ``events`` in the
+``store``. ``final_grade`` turns a student's events into their result. ``records`` ties the store
+to the files that staff edit: ``submitted/``, overrides.csv, deadlines.toml and the ``gradebook``.
 """

@@ -12,7 +12,7 @@ from classlib.errors import CourseError
 
 @contextmanager
 def locked(course: Course, name: str) -> Iterator[None]:
-    """A process may take the lock more than once."""
+    """Hold the assignment's lock. A process may take it more than once."""
     course.require(name)
     path = course.state(name) / "lock"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -31,7 +31,7 @@ def locked(course: Course, name: str) -> Iterator[None]:
 
 
 def _leave_no_trace(path: Path, lock: BaseFileLock) -> None:
-    """After a command that was refused before it had written anything."""
+    """Remove the lock's folders, if a command was refused before it had written anything."""
     grades = path.parent.parent
     with suppress(OSError):
         if not lock.is_locked and {*grades.iterdir(), *path.parent.iterdir()} <= {

@@ -1,11 +1,11 @@
-"""What grading says about a class. Sheets, feedback, exports and the report all start here."""
+"""What grading finds in a submission, and the results that every sheet, page and export shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from pathlib import Path
 
 from classlib.assignment.model import GradedQuestion
+from classlib.grading.reasons import Reason
 
 
 class Status(StrEnum):
@@ -16,13 +16,20 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Mark:
-    """One student's result on one question."""
+class Work:
+    """Hashes of a student's files."""
 
-    question: str
+    digest: str = ""
+    content: str = ""
+    """Leaves out the names, which an LMS changes when a file is uploaded again."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """What the grader itself makes of one answer."""
+
     points: float | None
-    """What counts now, a manual mark included. None while a person has yet to mark it."""
-    max_points: float
+    """None where a person must decide."""
     kind: str
     """``right``, ``partly right``, ``known mistake``, ``wrong``, ``error``, ``not attempted``,
     or ``written`` for an answer that a person marks."""
@@ -34,8 +41,38 @@ class Mark:
     """Equal for identical wrong answers to a classlib check; empty for plain tests."""
     answer: str = ""
     """The student's answer cells, with any cells they added for this question."""
+    remark: Reason | None = None
+    doubt: Reason | None = None
+    """Why a loss is not final."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one run of a submission found: a problem, or a score for each question by name."""
+
+    problem: Reason | None = None
+    scores: dict[str, Score] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    """For each question, a hash of all the work that a person's mark for it rests on."""
+    repairs: list[str] = field(default_factory=list)
+    blank: list[str] = field(default_factory=list)
+    """The untouched answer cells, as ``notebook/grade id``."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The submitted file behind each notebook. A zip counts as a folder."""
+
+    @property
+    def total(self) -> float | None:
+        return None if self.problem else sum(found.points or 0 for found in self.scores.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark(Score):
+    """One student's result on one question. Its `points` are those that count now."""
+
+    question: str
+    max_points: float
     comment: str = ""
-    """What staff wrote in Formgrader."""
+    """From staff."""
     by_hand: bool = False
     """Whether a person entered the points."""
 
@@ -48,23 +85,25 @@ class StudentResult:
     max_score: float
     auto_score: float | None = None
     manual_score: float | None = None
-    late_penalty: float | None = None
+    penalties: dict[str, float] | None = None
+    """For lateness, by notebook."""
     score: float | None = None
     """The final mark. Set only when the status is ``graded``."""
-    notes: tuple[str, ...] = ()
-    """For staff: the cause of the status first, then repairs and other remarks."""
+    holds: tuple[Reason, ...] = ()
+    """What keeps the status from being ``graded``, gravest first."""
+    remarks: tuple[Reason, ...] = ()
     marks: tuple[Mark, ...] = ()
     """In the order of the questions. Empty when nothing could be graded."""
-    files: tuple[Path, ...] = ()
-    """The submitted file behind each graded notebook: the zip, if it came in one."""
+    files: tuple[str, ...] = ()
+    """The graded notebooks, by their paths in the student's folder."""
     handed_in: datetime | None = None
-    """From timestamp.txt, in UTC."""
-    repairs: tuple[str, ...] = ()
-    """Those of the notes that the student is shown too."""
-    late_note: str = ""
-    """Why there is a penalty, in words fit for the student."""
+    graded_at: datetime | None = None
     overridden: bool = False
-    """Whether the score comes from overrides.csv, and so need not be the sum of the marks."""
+    """Whether the score is a ruling, and so need not be the sum of the marks."""
+
+    @property
+    def late_penalty(self) -> float | None:
+        return None if self.penalties is None else round(sum(self.penalties.values(), 0.0), 9)
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from classlib.execution.runner import Runner, Unrunnable
 from classlib.execution.sandbox import require_confinement
 from classlib.execution.steps import CellResult
 from classlib.files import place_files
-from classlib.grading.repair.pieces import SubmittedCell
-from classlib.grading.repair.readings import RepairedNotebook
+from classlib.grading.repair.cells import SubmittedCell
+from classlib.grading.repair.notebook import RepairedNotebook
 from classlib.grading.score.marks import score
 from classlib.grading.score.script import script
 
@@ -27,16 +27,18 @@ def start_runner(
 ) -> Runner:
     if confined:
         require_confinement()
-    slots = [slot for t in assignment.templates for slot in t.slots if slot.is_code]
+    origins = [origin for t in assignment.sources for origin in t.cells if origin.is_code]
     # The server's path lacks the notebook's folder, so no module from there is loaded early.
-    imports = [line for slot in slots if not slot.check for line in code.imports(slot.solution)]
+    imports = [
+        line for origin in origins if not origin.check for line in code.imports(origin.solution)
+    ]
     name = assignment.name
     folders = (course.submitted, course.autograded, course.feedback)
     return Runner(
         assignment.limits,
         confined=confined,
         imports=dict.fromkeys(imports),
-        setups={slot.check.probes.setup for slot in slots if slot.check},
+        setups={origin.check.probes.setup for origin in origins if origin.check},
         data=assignment.data,
         private=[
             course.root,
@@ -53,35 +55,36 @@ def self_test(assignment: Assignment, runner: Runner, alone: bool = True) -> Non
     """Raise a `CourseError` if the solution fails one of its own tests."""
     folder = runner.folder()
     place_files(assignment.data, folder)
-    for template in assignment.templates:
-        reading = _solved(template)
+    for source in assignment.sources:
+        repaired = _solved(source)
         try:
-            ran = runner.run(script(reading), folder, alone=alone, keep=True)
+            ran = runner.run(script(repaired), folder, alone=alone, keep=True)
         except Unrunnable as problem:
-            raise _failure(assignment, template, "its tests", str(problem)) from problem
-        scores = score(reading, ran, assignment.ignored_stderr)
+            raise _failure(assignment, source, "its tests", str(problem)) from problem
+        scores = score(repaired, ran, assignment.ignored_stderr)
         failed = [
-            slot
-            for slot, found in scores.items()
-            if slot.role is Role.TEST
+            origin
+            for origin, found in scores.items()
+            if origin.role is Role.TEST
             and found.kind not in ("right", "partly right")
-            and slot.points > 0
+            and origin.points > 0
         ]
         if failed:
             first = scores[failed[0]]
-            cause = first.remark or first.doubt or _first_error(ran) or first.message
-            raise _failure(assignment, template, ", ".join(s.label for s in failed), cause)
+            odd = first.remark or first.doubt
+            cause = f"The test gave {odd.detail}" if odd else _first_error(ran) or first.message
+            raise _failure(assignment, source, ", ".join(s.label for s in failed), cause)
 
 
-def _solved(template: SourceNotebook) -> RepairedNotebook:
-    pieces = [
-        SubmittedCell(slot.solution, slot.kind, slot)
-        if slot.role is Role.ANSWER
-        else SubmittedCell.given(slot)
-        for slot in template.slots
+def _solved(source: SourceNotebook) -> RepairedNotebook:
+    cells = [
+        SubmittedCell(origin.solution, origin.kind, origin)
+        if origin.role is Role.ANSWER
+        else SubmittedCell.given(origin)
+        for origin in source.cells
     ]
-    answers = {slot: slot.solution for slot in template.slots if slot.role is Role.ANSWER}
-    return RepairedNotebook(template, pieces, frozenset(pieces), answers, [])
+    answers = {origin: origin.solution for origin in source.cells if origin.role is Role.ANSWER}
+    return RepairedNotebook(source, cells, frozenset(cells), answers, [])
 
 
 def _first_error(ran: list[CellResult]) -> str:
@@ -93,13 +96,11 @@ def _first_error(ran: list[CellResult]) -> str:
     return ""
 
 
-def _failure(
-    assignment: Assignment, template: SourceNotebook, tests: str, cause: str
-) -> CourseError:
-    has_keys = any(slot.check for slot in template.slots)
+def _failure(assignment: Assignment, source: SourceNotebook, tests: str, cause: str) -> CourseError:
+    has_keys = any(origin.check for origin in source.cells)
     rebuild = f"If it or its data have changed, run `classlib build {assignment.name}`. " * has_keys
     return CourseError(
-        f"The solution in {assignment.name}/{template.name}.ipynb fails {tests} on this machine, "
+        f"The solution in {assignment.name}/{source.name}.ipynb fails {tests} on this machine, "
         f"so no one was marked. {cause.rstrip('.: ')}.\n"
         f"{rebuild}Fix the source or install what it needs. If it needs the network or files "
         "outside its folder, it needs --unconfined. To grade regardless, pass --no-self-test."

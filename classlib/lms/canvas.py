@@ -1,48 +1,76 @@
-"""The CSV that Canvas's gradebook imports.
+"""What Canvas takes back: a CSV for its gradebook, and feedback on the uploaded files.
 
 An empty cell erases a mark there, so the sheet has one assignment's column and no row without
 a final score.
 """
 
+import io
 import re
-from pathlib import Path
+import zipfile
+from pathlib import PurePosixPath
 
 from classlib.errors import CourseError
 from classlib.files.sheets import as_text, read_number, squeeze
-from classlib.grading.results import ClassResults
-from classlib.lms.history import History
-from classlib.lms.upload import Upload, choose, points
-from classlib.roster.register import Register
+from classlib.grading.events import HandIn
+from classlib.lms.upload import Column, Sent, Withheld, points
+from classlib.reports.feedback import Feedback
 from classlib.roster.roster import Person, Roster, is_points_row
 
+ROSTER = "Canvas's gradebook (Grades, Export)"
+UPLOADS = ("Grades, Import", "Re-Upload Submissions")
+GUARDS_NEWER_MARKS = False
+
 _ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>[0-9]+)\)", re.DOTALL)
-_NOT_TO_MARK = {"EX": "excused in Canvas", "N/A": "not assigned this work in Canvas"}
+_NOT_TO_MARK = {"EX": Withheld.EXCUSED, "N/A": Withheld.NOT_ASSIGNED}
 
 
-def canvas_upload(
-    results: ClassResults, register: Register, roster: Roster, column: str | None, state: Path
-) -> Upload:
+def find_column(roster: Roster, name: str, wanted: str | None) -> Column:
+    place = _find_place(roster, name, wanted)
+
+    def objection(person: Person, mark: float | None) -> Withheld | None:
+        return _NOT_TO_MARK.get(person.row.cells[place].strip().upper())
+
+    return Column(place, _points_possible(roster, place), objection)
+
+
+def rows(roster: Roster, column: Column, sent: list[Sent]) -> list[list[str]]:
     sheet = roster.sheet
-    place = _find_column(roster, results.assignment, column)
-    out_of = _points_possible(roster, place)
-
-    def objection(person: Person) -> str:
-        return _NOT_TO_MARK.get(person.row.cells[place].strip().upper(), "")
-
-    history = History(state, roster, place)
-    sent, left_out = choose(results, register, out_of, objection, history)
     names = ["Student"] if sheet.column("Student") is not None else ["LastName", "FirstName"]
-    rows = [
-        [*names, "ID", "Section", sheet.header[place]],
-        ["    Points Possible", *[""] * (len(names) + 1), points(out_of)],
+    table = [
+        [*names, "ID", "Section", sheet.header[column.place]],
+        ["    Points Possible", *[""] * (len(names) + 1), points(column.out_of)],
     ]
     for one in sorted(sent, key=lambda one: one.person.row.line):
         *name, section = (as_text(sheet.cell(one.person.row, t)) for t in (*names, "Section"))
-        rows.append([*name, one.person.id, section, points(one.mark)])
-    return Upload(rows, sheet.header[place], out_of, sent, left_out, history)
+        table.append([*name, one.person.id, section, points(one.mark)])
+    return table
 
 
-def _find_column(roster: Roster, name: str, wanted: str | None) -> int:
+def feedback_files(sent: Sent, hand_in: HandIn, feedback: Feedback) -> dict[str, bytes]:
+    """Their notebooks with feedback added. Canvas takes back only names that it gave out."""
+    student, given = sent.student, hand_in.return_as if hand_in.owner.kind == "canvas" else {}
+    # Work that came by another way goes back under the name of what was uploaded before.
+    stand_in = next((n for n in given.values() if n.lower().endswith((".ipynb", ".zip"))), "")
+    notebooks: dict[str, list[str]] = {}
+    for file, notebook in zip(student.files, feedback.notebooks(student), strict=True):
+        uploads = (given.get(str(part)) for part in [file, *PurePosixPath(file).parents])
+        notebooks.setdefault(next(filter(None, uploads), stand_in), []).append(notebook)
+    files = {}
+    for name, texts in notebooks.items():
+        if name.lower().endswith(".zip"):
+            with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.writestr("feedback.html", feedback.html(student))
+                for number, text in enumerate(texts, 1):
+                    archive.writestr(f"feedback-{number}.ipynb", text)
+            files[name] = packed.getvalue()
+        elif name and len(texts) == 1:
+            files[name] = texts[0].encode()
+        else:
+            return {}
+    return files
+
+
+def _find_place(roster: Roster, name: str, wanted: str | None) -> int:
     columns = {
         place: found
         for place, title in enumerate(roster.sheet.header)

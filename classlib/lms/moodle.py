@@ -2,15 +2,19 @@
 
 import html
 import re
-from pathlib import Path
 
 from classlib.errors import CourseError
 from classlib.files.sheets import Sheet, as_text, read_number, squeeze
-from classlib.grading.results import ClassResults, StudentResult
-from classlib.lms.history import History
-from classlib.lms.upload import LeftOut, Sent, Upload, choose, points
-from classlib.roster.register import Register
+from classlib.grading.events import HandIn
+from classlib.grading.results import StudentResult
+from classlib.lms.upload import Column, Sent, Withheld, points
+from classlib.reports import wording
+from classlib.reports.feedback import Feedback
 from classlib.roster.roster import Person, Roster
+
+ROSTER = "Moodle's worksheet (Download grading worksheet)"
+UPLOADS = ("Upload grading worksheet", "Upload multiple feedback files in a zip")
+GUARDS_NEWER_MARKS = True
 
 # Moodle imports only these columns, and finds them by their exact titles.
 _IMPORTED = ("Identifier", "Grade", "Last modified (grade)", "Feedback comments")
@@ -19,26 +23,29 @@ _OUR_COMMENT = re.compile(
 )
 
 
-def moodle_upload(results: ClassResults, register: Register, roster: Roster, state: Path) -> Upload:
-    sheet = roster.sheet
+def find_column(roster: Roster, name: str, wanted: str | None) -> Column:
     out_of = _maximum_grade(roster)
 
-    def objection(person: Person) -> str:
-        locked = sheet.cell(person.row, "Grade can be changed").lower() == "no"
-        return "the grade is locked in Moodle" if locked else ""
+    def objection(person: Person, mark: float | None) -> Withheld | None:
+        """Moodle would pass over these rows without a word."""
+        if roster.sheet.cell(person.row, "Grade can be changed").lower() == "no":
+            return Withheld.LOCKED
+        return None if 0 <= (mark or 0) <= out_of else Withheld.OUT_OF_RANGE
 
-    history = History(state, roster, sheet.column("Grade") or 0)
-    sent, left_out = choose(results, register, out_of, objection, history)
-    # Moodle would pass over these rows without a word.
-    beyond = "the mark is outside Moodle's range, so enter it by hand"
-    left_out += [LeftOut(one.student, beyond) for one in sent if not 0 <= one.mark <= out_of]
-    sent = [one for one in sent if 0 <= one.mark <= out_of]
+    return Column(roster.sheet.column("Grade") or 0, out_of, objection)
 
+
+def rows(roster: Roster, column: Column, sent: list[Sent]) -> list[list[str]]:
     exact = {squeeze(title): title for title in _IMPORTED}
-    header = [exact.get(squeeze(title), title) for title in sheet.header]
+    header = [exact.get(squeeze(title), title) for title in roster.sheet.header]
     marked = {one.person: one for one in sent}
-    rows = [_row(sheet, header, person, marked.get(person)) for person in roster.people]
-    return Upload([header, *rows], "Grade", out_of, sent, left_out, history)
+    return [header, *(_row(roster.sheet, header, p, marked.get(p)) for p in roster.people)]
+
+
+def feedback_files(sent: Sent, hand_in: HandIn, feedback: Feedback) -> dict[str, bytes]:
+    given = list(hand_in.return_as.values()) if hand_in.owner.kind == "moodle" else []
+    prefix = given[0] if given else f"Participant_{sent.person.id}_assignsubmission_file_/"
+    return {f"{prefix}{feedback.name}-feedback.html": feedback.html(sent.student).encode()}
 
 
 def _maximum_grade(roster: Roster) -> float:
@@ -79,7 +86,7 @@ def _comment(student: StudentResult) -> str:
         for mark in student.marks
         if mark.points is not None
     )
-    late = (student.late_note or "There is a late penalty.") if student.late_penalty else ""
+    late = wording.lateness(student) if student.late_penalty else ""
     total = "Total, set by staff" if student.overridden else "Total"
     sentences = (
         f"Marks by question: {listed}.",

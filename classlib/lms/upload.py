@@ -1,18 +1,37 @@
-"""What Canvas's and Moodle's uploads have in common: who goes out, and with which mark."""
+"""What every LMS's upload has in common: who goes out, and with which mark."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
+from enum import Enum, auto
 
-from classlib.grading.results import ClassResults, Status, StudentResult
+from classlib.grading.results import ClassResults, StudentResult
 from classlib.lms.history import History
 from classlib.roster.register import Register
 from classlib.roster.roster import Person
 
-_CHANGED_THERE = (
-    "their mark in the LMS is not the one last exported, so it is kept. "
-    "To replace it, clear it there and export again with a fresh --roster"
-)
+
+class Withheld(Enum):
+    """Why a student has no row in an upload."""
+
+    NOT_FINAL = auto()
+    NO_ROW = auto()
+    SET_THERE = auto()
+    THERE_ALREADY = auto()
+    EXCUSED = auto()
+    NOT_ASSIGNED = auto()
+    LOCKED = auto()
+    OUT_OF_RANGE = auto()
+
+
+@dataclass(frozen=True)
+class Column:
+    """The assignment's column in a roster."""
+
+    place: int
+    out_of: float
+    objection: Callable[[Person, float | None], Withheld | None]
+    """Why the LMS must not get this mark for this row, if it must not."""
 
 
 @dataclass(frozen=True)
@@ -25,58 +44,47 @@ class Sent:
 @dataclass(frozen=True)
 class LeftOut:
     student: StudentResult
-    reason: str
+    why: Withheld
+    ours: float | None = None
+    theirs: str = ""
 
 
 @dataclass(frozen=True)
 class Upload:
-    """`rows` is the sheet to upload, with its header."""
-
-    rows: list[list[str]]
-    column: str
-    out_of: float
-    sent: list[Sent]
-    left_out: list[LeftOut]
-    history: History
+    sent: list[Sent] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
 
 
 def choose(
     results: ClassResults,
     register: Register,
-    out_of: float,
-    objection: Callable[[Person], str],
+    column: Column,
     history: History,
-) -> tuple[list[Sent], list[LeftOut]]:
-    """Only final scores go out, scaled to `out_of`, and only to a row that is surely theirs."""
-    sent, left_out = [], []
+    replace: Collection[str] = (),
+) -> Upload:
+    """Pick the final scores that have a row of their own, in which no person has set a mark."""
+    upload = Upload()
     for student in results.students:
-        person = register.people.get(student.id)
-        if person and (reason := objection(person)):
-            left_out.append(LeftOut(student, reason))
-        elif student.score is None:
-            left_out.append(LeftOut(student, _why_not_final(student)))
-        elif person is None:
-            reason = "no row of the roster is surely theirs, so enter the mark by hand"
-            left_out.append(LeftOut(student, reason))
+        person, mark = register.people.get(student.id), student.score
+        mark = None if mark is None else scaled(mark, results.max_score, column.out_of)
+        theirs = history.theirs[person.id][-1:] if person and student.id not in replace else []
+        if person and (why := column.objection(person, mark)):
+            pass
+        elif mark is None or person is None:
+            why = Withheld.NOT_FINAL if mark is None else Withheld.NO_ROW
+        elif theirs:
+            why = Withheld.SET_THERE
+        elif history.is_blind and history.uploaded.get(person.id) == mark:
+            why = None if student.id in replace else Withheld.THERE_ALREADY
+        if person and mark is not None and not why:
+            upload.sent.append(Sent(student, person, mark))
         else:
-            mark = scaled(student.score, results.max_score, out_of)
-            if history.is_someone_elses(person, mark):
-                left_out.append(LeftOut(student, _CHANGED_THERE))
-            else:
-                sent.append(Sent(student, person, mark))
-    return sent, left_out
-
-
-def _why_not_final(student: StudentResult) -> str:
-    if student.status is Status.NEEDS_ATTENTION:
-        return f"needs attention. {student.notes[0]}"
-    if student.status is Status.NEEDS_MARKING:
-        return "an answer waits in Formgrader"
-    return "nothing handed in"
+            upload.left_out.append(LeftOut(student, why or Withheld.NO_ROW, mark, *theirs))
+    return upload
 
 
 def scaled(score: float, max_score: float, out_of: float) -> float:
-    """To two decimals, which is what both systems show. A half goes up."""
+    """The score on the LMS's scale, to the two decimals that it shows. A half goes up."""
     exact = Decimal(f"{score * out_of / max_score:.9f}")
     return float(exact.quantize(Decimal("0.01"), ROUND_HALF_UP))
 

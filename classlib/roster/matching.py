@@ -3,10 +3,19 @@
 import re
 import unicodedata
 from collections import defaultdict
+from dataclasses import dataclass
 
 from classlib.files.sheets import squeeze
-from classlib.lms.intake.filenames import Owner
-from classlib.roster.roster import Person, Roster
+from classlib.roster.roster import Kind, Person, Roster
+
+
+@dataclass(frozen=True)
+class Owner:
+    """A student as a download names them. `key` is the system's id, or a plain file's name."""
+
+    kind: Kind
+    key: str
+    name: str = ""
 
 
 def spellings(name: str) -> set[str]:

@@ -3,9 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
-from classlib.lms.intake.filenames import Owner
-from classlib.lms.intake.ledger import Entry
-from classlib.roster.matching import Directory, spellings
+from classlib.roster.matching import Directory, Owner, spellings
 from classlib.roster.roster import Person, Roster
 
 
@@ -13,14 +11,13 @@ class Register:
     """A student keeps the id of their folder, whichever roster is given later."""
 
     def __init__(
-        self, students: Collection[str], entries: Mapping[str, Entry], roster: Roster | None
+        self, students: Collection[str], owners: Mapping[str, Owner], roster: Roster | None
     ) -> None:
         self.roster = roster
-        self.owners = {s: entries[s].owner if s in entries else Owner("plain", s) for s in students}
-        self._unrecorded = set(students) - set(entries)
+        self.owners = {s: owners.get(s) or Owner("plain", s) for s in students}
+        self._unrecorded = set(students) - set(owners)
         self._directory = Directory(roster) if roster else None
         self._by_key = {(owner.kind, owner.key): s for s, owner in self.owners.items()}
-        self.by_attachment = {e.attachment: s for s, e in entries.items() if e.attachment}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for student, owner in self.owners.items():
             for spelling in spellings(owner.name or student):

@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from classlib.errors import CourseError
 from classlib.files.sheets import Row, Sheet, read_sheet, squeeze
-from classlib.lms.intake.filenames import Kind
+
+Kind = Literal["canvas", "moodle", "plain"]
 
 # Titles of the columns that identify a student, best first. The first one present is the id.
 _IDS = (
@@ -36,6 +38,21 @@ class Roster:
     sheet: Sheet
     people: tuple[Person, ...]
 
+    def column_name(self, place: int) -> str:
+        """A name for a column of marks that outlasts its title, as Canvas's number does."""
+        return f"{self.kind} {self.sheet.header[place].rpartition('(')[2].rstrip(')')}".lower()
+
+    def marks(self) -> dict[str, dict[str, str]]:
+        """The cells that hold a mark, by column name and student id."""
+        pattern = {"canvas": r".*\([0-9]+\)", "moodle": "grade"}.get(self.kind, "(?!)")
+        return {
+            self.column_name(place): {
+                p.id: cell for p in self.people if (cell := p.row.cells[place].strip()).strip("-")
+            }
+            for place, title in enumerate(self.sheet.header)
+            if re.fullmatch(pattern, title, re.IGNORECASE | re.DOTALL)
+        }
+
 
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path, lambda top: _kind(top) is not None)
@@ -59,7 +76,7 @@ def read_roster(path: Path) -> Roster:
 
 
 def is_points_row(row: Row) -> bool:
-    """Canvas gives each assignment's maximum in a row of its own."""
+    """Whether this is the row in which Canvas gives each assignment's maximum."""
     return any(squeeze(cell) == "pointspossible" for cell in row.cells)
 
 

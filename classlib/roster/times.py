@@ -18,33 +18,37 @@ _STAMP = re.compile(
 )
 
 
-def read_timestamp(folder: Path, local: ZoneInfo | None = None) -> datetime | None:
-    """The time in the folder's timestamp.txt. With no zone it is UTC, as for nbgrader.
-
-    An abbreviation such as CST means several zones, so it counts only if it is `local`'s.
-    """
+def read_timestamp(folder: Path, zone: ZoneInfo | None = None) -> datetime | None:
+    """The time in the folder's timestamp.txt, if it has one."""
     path = folder / "timestamp.txt"
     text = path.read_text("utf-8-sig", errors="replace").strip() if path.is_file() else ""
-    if not text:
-        return None
+    return parse_time(text, zone) if text else None
+
+
+def parse_time(text: str, zone: ZoneInfo | None, local: bool = False) -> datetime:
+    """Read a time. With no zone it is UTC, as for nbgrader, or if `local` the course's `zone`.
+
+    An abbreviation such as CST means several zones, so it counts only if it is the course's.
+    """
     if not (found := _STAMP.fullmatch(text)):
         raise ValueError(text[:80])
     try:
         moment = datetime.fromisoformat(found["clock"] + (found["offset"] or ""))
         if found["zone"] in (None, "UTC", "GMT"):
-            return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+            usual = zone if local and zone and not found["zone"] else UTC
+            return moment if moment.tzinfo else moment.replace(tzinfo=usual)
         if "/" in found["zone"]:
             return moment.replace(tzinfo=ZoneInfo(found["zone"]))
     except (ValueError, ZoneInfoNotFoundError) as error:
         raise ValueError(text) from error
     for fold in (0, 1):
-        if (there := moment.replace(tzinfo=local, fold=fold)).tzname() == found["zone"]:
+        if (there := moment.replace(tzinfo=zone, fold=fold)).tzname() == found["zone"]:
             return there
     raise ValueError(text)
 
 
 def worksheet_time(register: Register, student: str) -> str:
-    """In one spelling if it can be read, so that two worksheets can be compared."""
+    """Moodle's hand-in time, in one spelling if it can be read, so that two can be compared."""
     text = worksheet_cell(register, student, "Last modified (submission)")
     try:
         return read_moodle_time(text).isoformat(" ", "minutes")
@@ -60,7 +64,7 @@ def worksheet_cell(register: Register, student: str, title: str) -> str:
 
 
 def read_moodle_time(text: str) -> datetime:
-    """Moodle writes times in the zone of whoever downloads them, and does not name it.
+    """Read a worksheet's time, which is in the unnamed zone of whoever downloaded it.
 
     >>> read_moodle_time("Friday, 5 March 2027, 11:59 PM").isoformat()
     '2027-03-05T23:59:00'

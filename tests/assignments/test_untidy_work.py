@@ -1,96 +1,253 @@
 """Habits of honest students, on the real homework. None may end in a final mark that is wrong."""
 
+import copy
 import json
+import tempfile
+from pathlib import Path
 
 import pytest
 
 from classlib.assignment.course import Course
 from classlib.assignment.load import load_assignment
+from classlib.execution.steps import Step
+from classlib.files import place_files
+from classlib.grading.reasons import Cause
 from classlib.grading.selftest import start_runner
 from classlib.grading.submission import mark_submission
 from tests.assignments.copies import ROOT, solutions, student_copy
+from tests.assignments.habits import HABITS, HARD
 from tests.grading.courses import Notebook, code, prose
 
-RIGHT = {name: solutions("hw1")[name] for name in ("binned_log_odds", "loss", "risk_after")}
+SOLUTIONS = solutions("hw1")
+RIGHT = {name: SOLUTIONS[name] for name in ("binned_log_odds", "loss", "risk_after")}
+SENTENCE = "The two predictors carry nearly the same information."
+WRITTEN = dict.fromkeys(["sign_flip", "advice"], SENTENCE)
+
+
+class Copy(Notebook):
+    """A right hw1 that was run. Edits name a question, and leave its saved check as it was.
+
+    To keep the tests quick, a question with a slow check is answered only if it is edited.
+    """
+
+    def __init__(self, document):
+        super().__init__(document)
+        self.files, self.encoding = {}, "utf-8"
+        self.questions = [*RIGHT, "describe_classes", "perfect_fit", "error_counts", *WRITTEN]
+
+    def _answer(self, name):
+        if name in SOLUTIONS:
+            self.questions += [name] * (name not in self.questions)
+        return self[f"{name}_answer" if name in SOLUTIONS else name]
+
+    def source(self, name):
+        return self._answer(name)["source"]
+
+    def answer(self, name, text):
+        self._answer(name)["source"] = text
+
+    def prepend(self, name, text):
+        self.answer(name, f"{text}\n{self.source(name)}")
+
+    def append(self, name, text):
+        self.answer(name, f"{self.source(name)}\n{text}")
+
+    def replace(self, name, old, new):
+        assert old in self.source(name)
+        self.answer(name, self.source(name).replace(old, new))
+
+    def leave_blank(self, *names):
+        blank = Notebook(student_copy("hw1"))
+        for name in names:
+            self.answer(name, blank[f"{name}_answer" if name in SOLUTIONS else name]["source"])
+
+    def add_cell_above(self, name, text, below=False, ran_last=False, **earlier):
+        place = self.cells.index(self._answer(name)) + below
+        count = 99 if ran_last else 2 if earlier else place
+        self.add(code(text) | {"execution_count": count}, above=place)
+
+    def add_cell_below(self, name, text, **when):
+        self.add_cell_above(name, text, below=True, **when)
+
+    def clear_outputs(self):
+        for cell in self.cells:
+            if cell["cell_type"] == "code":
+                cell.update(outputs=[], execution_count=None)
+
+    def save_as_colab(self):
+        for number, cell in enumerate(self.cells):
+            cell["id"] = cell["metadata"]["id"] = f"colab{number}"
+            if cell["cell_type"] == "code":
+                cell["execution_count"] = None
+
+    def hand_in(self):
+        blank = Notebook(student_copy("hw1"))
+        for name in SOLUTIONS.keys() - self.questions:
+            self.write(**{f"{name}_answer": blank[f"{name}_answer"]["source"]})
+            self.update(name, outputs=[])
+        return {"hw1.ipynb": json.dumps(self.document).encode(self.encoding), **self.files}
+
+
+@pytest.fixture(scope="module")
+def runner():
+    course = Course.load(ROOT)
+    with start_runner(course, assignment := load_assignment(course, "hw1"), True) as runner:
+        runner.assignment = assignment
+        yield runner
+
+
+def run_as_student(runner, notebook):
+    """Give the notebook the outputs that its own checks show."""
+    cells = [cell for cell in notebook.cells if cell["cell_type"] == "code"]
+    steps = [Step("import os\ndel os.environ['NBGRADER_EXECUTION']")]
+    steps += [Step("" if "check.ready" in cell["source"] else cell["source"]) for cell in cells]
+    place_files(runner.assignment.data, folder := runner.folder())
+    for count, (cell, ran) in enumerate(zip(cells, runner.run(steps, folder)[1:], strict=True), 1):
+        cell.update(outputs=ran.outputs, execution_count=count)
+    return notebook
+
+
+def plain(answers):
+    return Notebook(json.loads(json.dumps(student_copy("hw1", answers))))
+
+
+@pytest.fixture(scope="module")
+def solved(runner):
+    return run_as_student(runner, plain(SOLUTIONS).write(**WRITTEN)).document
+
+
+@pytest.fixture
+def scores(runner):
+    def scores(work):
+        files = work if isinstance(work, dict) else {"hw1.ipynb": bytes(work)}
+        with tempfile.TemporaryDirectory() as folder:
+            for name, content in files.items():
+                Path(folder, name).write_bytes(
+                    content.encode() if type(content) is str else content
+                )
+            outcome = mark_submission(Path(folder), runner.assignment, runner).outcome
+        assert not outcome.problem
+        return outcome.scores
+
+    return scores
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_right_work_gets_its_points_or_waits_for_a_person(runner, solved, scores, habit):
+    HABITS[habit](work := Copy(copy.deepcopy(solved)))
+    found, most = (
+        scores(work.hand_in()),
+        {q.name: q.max_points for q in runner.assignment.questions},
+    )
+    short = {q: found[q].points for q in work.questions if found[q].points != most[q]}
+    assert set(short.values()) <= {None}
+    assert habit in HARD or short.keys() <= WRITTEN.keys()
+
+
 HELPER = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
 LOSS = """def loss(beta, X, y):
     risk = sigmoid(beta[0] + X @ beta[1:])
     return -np.sum(y * np.log(risk) + (1 - y) * np.log(1 - risk))"""
-IMPORTS = "from google.colab import drive\nfrom scipy.special import expit as sigmoid"
-SENTENCE = "The two predictors carry nearly the same information."
-RAN = {"execution_count": 4}
-FAILED = RAN | {"outputs": [{"output_type": "error"}]}
+WRONG = "def loss(beta, X, y):\n    return 1"
+ABSENT = "from their_own import sigmoid"
+ONLY_TWO = RIGHT["loss"].replace("beta[1:]", "np.array(beta[1:]).reshape(2)")
+PASSED = {"output_type": "display_data", "data": {"text/plain": "Passes the public check."}}
 
-
-@pytest.fixture(scope="module")
-def scores(tmp_path_factory):
-    course, folder = Course.load(ROOT), tmp_path_factory.mktemp("work")
-    assignment = load_assignment(course, "hw1")
-
-    def scores(habit):
-        notebook = Notebook(json.loads(json.dumps(student_copy("hw1", RIGHT))))
-        (folder / "hw1.ipynb").write_bytes(bytes(habit(notebook)))
-        return mark_submission(folder, assignment, runner).outcome.scores
-
-    with start_runner(course, assignment, confined=True) as runner:
-        yield scores
-
-
-# What is done, and the points for `loss`, out of 3. None leaves it to a person.
+# What is done, whether the student then ran it here, and the points for `loss`, or why it waits.
 CODE = {
     "a variable from a check.ready cell": (
         lambda nb: nb.write(loss_answer=f"print(edges)\n{RIGHT['loss']}"),
+        False,
         3,
     ),
     "an import after one that fails, in the set-up": (
-        lambda nb: nb.write(loss_answer=LOSS).append_to("setup", IMPORTS),
+        lambda nb: nb.write(loss_answer=f"{HELPER}\n{LOSS}".replace("np.exp", "exp")).append_to(
+            "setup", "from google.colab import drive\nfrom numpy import exp"
+        ),
+        False,
         3,
     ),
     "two answers in each other's cells": (
         lambda nb: nb.write(loss_answer=RIGHT["risk_after"], risk_after_answer=RIGHT["loss"]),
+        False,
         3,
     ),
-    "a helper at the end": (lambda nb: nb.write(loss_answer=LOSS).add(code(HELPER)), None),
-    "a helper in a text cell": (lambda nb: nb.write(loss_answer=LOSS, advice=HELPER), None),
-    "a helper that is nowhere": (lambda nb: nb.write(loss_answer=LOSS), 0),
-    "an import that worked for the student": (
-        lambda nb: nb.write(loss_answer=LOSS).add(code(IMPORTS) | RAN, below="checks"),
-        None,
+    "a helper at the end": (
+        lambda nb: nb.write(loss_answer=LOSS).add(code(HELPER)),
+        False,
+        Cause.FAILS_HERE,
+    ),
+    "a helper in a text cell": (
+        lambda nb: nb.write(loss_answer=LOSS, advice=HELPER),
+        True,
+        Cause.CODE_NOT_RUN,
+    ),
+    "a helper that is nowhere": (lambda nb: nb.write(loss_answer=LOSS), True, 0),
+    "an error that the student has not seen": (
+        lambda nb: nb.write(loss_answer=LOSS),
+        False,
+        Cause.FAILS_HERE,
+    ),
+    "an import that may have worked for the student": (
+        lambda nb: nb.write(loss_answer=LOSS).add(code(ABSENT), below="checks"),
+        False,
+        Cause.FAILS_HERE,
     ),
     "an import that failed for the student too": (
-        lambda nb: nb.write(loss_answer=LOSS).add(code(IMPORTS) | FAILED, below="checks"),
+        lambda nb: nb.write(loss_answer=LOSS).add(code(ABSENT), below="checks"),
+        True,
         0,
     ),
-    "an import that the wrong answer does not need": (
-        lambda nb: nb.write(loss_answer="def loss(*_): return 1").add(code(IMPORTS) | RAN, above=3),
+    "a syntax error that the student saw": (lambda nb: nb.write(loss_answer=f"{LOSS})"), True, 0),
+    "an install and an import that the wrong answer does not need": (
+        lambda nb: nb.write(loss_answer=f"!true install their_own\n{ABSENT}\n{WRONG}"),
+        False,
         0,
+    ),
+    "an error on an unseen input only": (lambda nb: nb.write(loss_answer=ONLY_TWO), False, 0),
+    "a wrong answer under a forged check": (
+        lambda nb: nb.write(loss_answer=WRONG).update("loss", outputs=[PASSED]),
+        False,
+        Cause.PASSED_FOR_STUDENT,
     ),
     "prose merged into the answer": (
         lambda nb: nb.write(loss_answer=f"{RIGHT['loss']}\n\n{SENTENCE}", sign_flip=SENTENCE),
-        None,
+        False,
+        Cause.FAILS_HERE,
     ),
 }
-# The same for the written answer `sign_flip`, whose own cell is untouched.
-WRITTEN = {
+
+
+@pytest.mark.parametrize("case", CODE)
+def test_a_loss_is_final_only_by_the_rule(runner, scores, case):
+    edit, was_run, expected = CODE[case]
+    notebook = edit(plain(RIGHT))
+    found = scores(run_as_student(runner, notebook) if was_run else notebook)
+    assert (found["loss"].doubt.cause if found["loss"].doubt else found["loss"].points) == expected
+    assert found["risk_after"].kind == found["binned_log_odds"].kind == "right"
+
+
+def test_a_doubt_names_the_line_that_failed_and_no_other(scores):
+    unrelated = "%pip install their_own\nimport their_own"
+    reads = RIGHT["loss"].replace("    risk", "    open('/content/notes.txt')\n    risk", 1)
+    notebook = plain(RIGHT | {"loss": reads}).add(code(unrelated), below="checks")
+    doubt = scores(notebook)["loss"].doubt
+    assert doubt.where == "open('/content/notes.txt')" and "FileNotFoundError" in doubt.detail
+
+
+# The same for the written answer `sign_flip`, whose own cell is untouched. None is a person's.
+PROSE = {
     "nothing": (lambda nb: nb, 0),
+    "a short comment": (lambda nb: nb.append_to("loss_answer", "# the log-loss"), 0),
     "only the other one": (lambda nb: nb.write(advice=f"Q14. {SENTENCE}"), 0),
     "in a string": (lambda nb: nb.add(code(f"'''\n{SENTENCE}\n'''"), below="sign_flip"), None),
     "near the top": (lambda nb: nb.add(prose(SENTENCE), below="loss"), None),
-    "in a comment": (lambda nb: nb.append_to("loss_answer", f"# Q10: {SENTENCE}"), None),
-    "a comment on the code": (lambda nb: nb.append_to("loss_answer", f"# {SENTENCE}"), 0),
+    "in a comment": (lambda nb: nb.append_to("loss_answer", f"# {SENTENCE}"), None),
     "with the other one": (lambda nb: nb.write(advice="Q10. They overlap.\n\nQ14. No."), None),
 }
 
 
-@pytest.mark.parametrize(
-    ("question", "habit", "points"),
-    [
-        pytest.param(question, *cases[name], id=name)
-        for question, cases in [("loss", CODE), ("sign_flip", WRITTEN)]
-        for name in cases
-    ],
-)
-def test_the_mark_is_the_fair_one_or_is_left_to_a_person(scores, question, habit, points):
-    found = scores(habit)
-    assert found[question].points == points
-    assert found["risk_after"].kind == found["binned_log_odds"].kind == "right"
+@pytest.mark.parametrize("case", PROSE)
+def test_a_blank_is_0_only_if_nothing_else_could_be_the_answer(scores, case):
+    edit, points = PROSE[case]
+    assert scores(edit(plain({"loss": RIGHT["loss"]})))["sign_flip"].points == points

@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from classlib.demo.__main__ import run_demo
 from classlib.demo.classroom import wrong_marks
 from classlib.errors import CourseError
-from classlib.grading.current import load_results
+from classlib.grading.records import load_results
 
 SIZE = 20
 

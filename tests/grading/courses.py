@@ -14,7 +14,7 @@ from nbgrader.converters import GenerateAssignment
 
 from classlib.assignment.course import Course
 from classlib.checks.source import read_questions
-from classlib.grading.batch import grade_class
+from classlib.reports.update import grade_class
 
 
 def cell(kind, source, grade_id=None, **flags):
@@ -171,6 +171,11 @@ class Notebook:
         self[which].update(fields)
         return self
 
+    def raised(self, which, name, message=""):
+        """Give the cell the error that the student saw when they ran it."""
+        error = {"output_type": "error", "ename": name, "evalue": message, "traceback": []}
+        return self.update(which, outputs=[error], execution_count=1)
+
     def tag(self, which, tag):
         self[which]["metadata"]["tags"] = [tag]
         return self
@@ -267,11 +272,11 @@ class Classroom:
 
         return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}")
 
-    def mark(self, student, question, points, comment=None):
+    def mark(self, student, question, points, comment=None, extra=None):
         """What Formgrader does when a mark is entered, or Resolve is pressed."""
         with self.gradebook() as book:
             grade = book.find_grade(question, self.name, self.name, student)
-            grade.manual_score, grade.needs_manual_grade = points, False
+            grade.manual_score, grade.extra_credit, grade.needs_manual_grade = points, extra, False
             if comment:
                 book.find_comment(question, self.name, self.name, student).manual_comment = comment
             book.db.commit()

@@ -201,7 +201,8 @@ def test_a_student_cannot_reach_the_course(tmp_path, monkeypatch):
         peek = f"total = 169 * bool(open({str(tmp_path / place)!r}, 'rb').read())"
         room.submit(f"curious{number}", room.solved(total_answer=peek))
     room.grade()
-    assert [row["total"] for row in room.rows().values()] == ["0", "0", "0", "2"]
+    assert [row["total"] for row in room.rows().values()] == ["", "", "", "2"]
+    assert "PermissionError" in room.rows()["curious0"]["notes"]
     room.grade(confined=False)
     assert [row["total"] for row in room.rows().values()] == ["2"] * 4
 

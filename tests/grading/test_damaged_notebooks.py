@@ -219,6 +219,18 @@ CASES = {
         7,
         "",
     ),
+    "a library that the answer does not need": (
+        lambda nb: nb.write(total_answer=f"import absent_lib\n{TOTAL}"),
+        7,
+        "",
+    ),
+    "data read from the student's own disk": (
+        lambda nb: nb.write(
+            total_answer=TOTAL.replace("DATA", r"map(int, open(r'C:\ps\Data.txt').read().split())")
+        ),
+        7,
+        "",
+    ),
     "change of directory": (lambda nb: nb.add(code("import os\nos.chdir('..')"), above=1), 7, ""),
 }
 
@@ -242,8 +254,13 @@ TWO_READINGS = {
         lambda nb: nb.add(answer("their_answer", "total = 0"), above="total"),
         "total",
     ),
+    "undone below an error": (lambda nb: nb.add(code("1 / 0\ntotal = 0"), above="total"), "total"),
+    "wrong here, and right in the saved test": (
+        lambda nb: nb.write(root_answer=WRONG["root_answer"]).update("root", execution_count=9),
+        "root",
+    ),
     "needs a library that it installs": (
-        lambda nb: nb.write(total_answer=f"%pip install absent-lib\nimport absent_lib\n{TOTAL}"),
+        lambda nb: nb.write(total_answer="%pip install absent-lib\nfrom absent_lib import total"),
         "total",
     ),
 }

@@ -10,6 +10,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 
+from classlib.assignment.load import load_assignment
 from classlib.reports.feedback import Feedback
 from tests.grading.courses import WRONG, Classroom, code
 
@@ -66,8 +67,12 @@ def room(tmp_path_factory):
         code(f"from IPython.display import HTML\nprint({SCRIPT!r})\nHTML({SCRIPT!r})"),
         below="setup",
     )
-    room.submit("rich", rich.delete("double"))
+    room.submit(
+        "rich",
+        rich.delete("double").raised("total_answer", "ZeroDivisionError", "division by zero"),
+    )
     room.grade()
+    room.mark("next test", "root", 0)
     room.mark("rich", "why", 2, comment=f"Nearly. {SCRIPT}")
     room.results = room.grade().results
     return room
@@ -76,7 +81,7 @@ def room(tmp_path_factory):
 @pytest.mark.parametrize("student", [*NOSY, *STASHES, "rich"])
 def test_nothing_hidden_is_shown(room, student):
     [result] = [one for one in room.results.students if one.id == student]
-    [notebook] = Feedback(room.course, room.results).notebooks(result)
+    [notebook] = Feedback(room.course, load_assignment(room.course, "ps")).notebooks(result)
     assert (leaks(room.page(student)), leaks(notebook)) == ([], [])
     assert leaks(json.dumps(room.autograded(student)))
 
@@ -89,8 +94,11 @@ def test_a_hidden_failure_is_explained_by_the_students_own_line(room):
 
 def test_the_returned_notebook_is_their_own_with_cells_on_top(room):
     [result] = [one for one in room.results.students if one.id == "rich"]
-    [text] = Feedback(room.course, room.results).notebooks(result)
-    returned, own = nbformat.reads(text, 4), nbformat.read(result.files[0], 4)
+    [text] = Feedback(room.course, load_assignment(room.course, "ps")).notebooks(result)
+    returned, own = (
+        nbformat.reads(text, 4),
+        nbformat.read(room.root / "submitted/rich/ps/ps.ipynb", 4),
+    )
     nbformat.validate(returned)
     assert returned.cells[-len(own.cells) :] == own.cells
     assert "3 out of 10" in returned.cells[0].source

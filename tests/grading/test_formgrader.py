@@ -55,7 +55,7 @@ def test_a_mark_entered_in_formgrader_survives_a_regrade(tmp_path, page):
         assert page.locator("#notebook a[href^=javascript]").count() == 0
     assert not (tmp_path / "autograded/ann/ps/page.html").exists()
 
-    assert room.grade(only=["ann"]).executed == ["ann"]
+    assert room.grade(only=["ann"]).batch.students == ["ann"]
     row = room.rows()["ann"]
     assert (row["status"], row["why"], row["score"]) == ("graded", "2.5", "9.5")
     assert "Nearly there." in room.page("ann")

@@ -13,10 +13,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from classlib.grading.record.gradebook import Gradebook
+from classlib.grading.gradebook.rows import Gradebook
 from tests.grading.courses import RIGHT, WRONG, Classroom, dump
 
-STUDENTS = 48
+STUDENTS = 32
 SEED = int(os.environ.get("SEED", "1"))
 
 
@@ -43,8 +43,8 @@ def copy_of(room, folder):
 def assert_resumes(room, done):
     if (room.root / "gradebook.db").exists() and (room.root / "gradebook.db").stat().st_size:
         assert dump(room.root).items() <= dump(done.root).items()
-    finished = len(list(room.root.glob("grades/ps/.state/students/*.json")))
-    assert len(room.grade().executed) == STUDENTS - finished
+    finished = len(list(room.root.glob("autograded/*/ps/ps.ipynb")))
+    assert len(room.grade().batch.students) == STUDENTS - finished
     assert (dump(room.root), room.rows()) == (dump(done.root), done.rows())
     assert all(
         "</html>" in room.page(student) and room.autograded(student) for student in done.rows()

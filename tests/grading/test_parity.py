@@ -9,7 +9,7 @@ import pytest
 from nbgrader.converters import Autograde, GenerateAssignment
 
 from classlib.assignment.course import Course
-from classlib.grading.batch import grade_class
+from classlib.reports.update import grade_class
 from tests.grading.courses import Classroom, dump
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,7 +24,6 @@ SAMPLES = {
     "autotest-hidden": ["autotest-hidden-changed-right", "autotest-hidden-changed-wrong"],
     "autotest-multi": ["autotest-multi-changed", "autotest-multi-unchanged"],
     "open_relative_file": ["open_relative_file"],
-    "validating-environment-variable": ["validating-environment-variable"],
     "validation-zero-points": ["validation-zero-points"],
 }
 
@@ -73,6 +72,14 @@ def test_nbgraders_test_notebooks(tmp_path, source):
     for work in SAMPLES[source]:
         place(FILES / f"{work}.ipynb", room.root / "submitted" / work / "ps", "ps.ipynb")
     assert assert_same_gradebook(room.root, "ps", self_test=False)
+
+
+def test_a_test_that_passed_for_the_student_and_fails_here_is_not_stocks_0(tmp_path):
+    room = Classroom(tmp_path)
+    for folder in ("source/ps", "submitted/ann/ps"):
+        place(FILES / "validating-environment-variable.ipynb", tmp_path / folder, "ps.ipynb")
+    room.grade(self_test=False)
+    assert "fails here with AssertionError" in room.rows()["ann"]["notes"]
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in ROOT.glob("solutions/*/")))

@@ -1,4 +1,4 @@
-"""When one question goes wrong, that question is lost and the others are kept."""
+"""When one question goes wrong, it waits for a person and the others are kept."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from tests.grading.courses import Classroom, code
 
 SWALLOW = "while True:\n    try:\n        {}\n    except BaseException:\n        pass"
 
-# Each case: code that goes wrong, and what the student is told.
+# Each case: code that goes wrong, and what staff and the student are told.
 CASES = {
     "endless loop": ("while True:\n    pass", "ran out of time"),
     "swallows the interrupt": (SWALLOW.format("__import__('time').sleep(9)"), "ran out of time"),
@@ -32,21 +32,28 @@ def room(tmp_path_factory):
     for name, (source, _) in CASES.items():
         room.submit(f"{name} in the answer", room.solved(total_answer=source))
         room.submit(f"{name} in the test", room.solved(double_answer=inside_double(source)))
-    room.submit("syntax error", room.solved(total_answer="total = = 169"))
+    misspelt = room.solved(total_answer="total = = 169")
+    room.submit("syntax error", misspelt.raised("total_answer", "SyntaxError", "invalid syntax"))
     room.submit("stub", room.solved(total_answer=room.blank()["total_answer"]["source"]))
     room.submit("crash in a scratch cell", room.solved().add(code(CASES["os._exit"][0]), below=1))
     room.submit("crashes throughout", room.solved().add(*[code(CASES["os._exit"][0])] * 12))
     room.submit("prints a lot", room.solved().add(code("print('x' * 10**7)"), below=1))
+    room.grade()
+    room.first_rows = room.rows()
+    for name in CASES:
+        room.mark(f"{name} in the answer", "total", 0)
+        room.mark(f"{name} in the test", "double", 0)
     room.grade()
     return room
 
 
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize(("where", "points"), [("answer", "5"), ("test", "6")])
-def test_only_that_question_is_lost(room, case, where, points):
+def test_only_that_question_waits(room, case, where, points):
     student = f"{case} in the {where}"
-    row = room.rows()[student]
-    assert (row["status"], row["score"]) == ("graded", points)
+    row = room.first_rows[student]
+    assert (row["status"], row["auto_score"]) == ("needs_attention", points)
+    assert CASES[case][1] in row["notes"]
     marks_table = room.page(student).partition("</table>")[0]
     assert CASES[case][1] in marks_table
 

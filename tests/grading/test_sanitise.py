@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nbconvert.filters import markdown2html
 
-from classlib.grading.record.sanitise import safe_markdown, safe_outputs
+from classlib.grading.sanitise import safe_markdown, safe_outputs
 
 FRAGMENTS = [
     *"<>`$\\\n\"'[]()!:&*",

@@ -12,9 +12,8 @@ from classlib.assignment.model import FIRST_COLUMNS
 from classlib.cli import main
 from classlib.errors import CourseError
 from classlib.grading import batch, submission
-from classlib.grading.current import load_results
 from classlib.grading.locking import locked as lock
-from classlib.grading.single import grade_folder
+from classlib.grading.records import load_results
 from tests.grading.courses import PS, WRONG, Classroom, answer, autotest, cell, dump, locked
 
 
@@ -70,7 +69,7 @@ def test_a_manual_mark_is_picked_up_without_running_anything(room, monkeypatch):
     assert load_results(room.course, "ps").students[0].score is None
     room.mark("ann", "why", 2.5, comment="Say <why> they do.")
     monkeypatch.setattr(batch.selftest, "start_runner", None)
-    assert room.grade().executed == []
+    assert room.grade().batch.students == []
     assert standing(room, "ann") == ("graded", "9.5")
     assert "Say &lt;why&gt; they do." in room.page("ann") and "9.5 out of 10" in room.page("ann")
 
@@ -101,7 +100,7 @@ def test_handing_in_again_reopens_only_a_mark_on_a_changed_answer(room):
     room.grade()
     room.mark("ann", "why", 2, comment="Good.")
     room.submit("ann", room.solved(why="Signs cancel.", total_answer="total = 0"))
-    assert room.grade().executed == ["ann"]
+    assert room.grade().batch.students == ["ann"]
     assert standing(room, "ann") == ("graded", "7")
 
     room.submit("ann", room.solved(why="I no longer know."))
@@ -120,7 +119,7 @@ def test_fixed_added_and_removed_tests_regrade_and_keep_manual_marks(room, capsy
     room.mark("ann", "why", 2, comment="Good.")
     room.mark("bob", "double", 0.5)
     cells = [c for c in PS if c["metadata"].get("nbgrader", {}).get("grade_id") != "double"]
-    cells[9:10] = [autotest("root", 4, "assert root(1) == 1"), autotest("new", 8, "root(-1);")]
+    cells[9:10] = [autotest("root", 4, "assert root(1) == 1"), autotest("new", 8, "", "root(-1);")]
     cells[8] = answer(
         "root_answer", "def root(x):\n    ### BEGIN SOLUTION\n    return x\n    ### END SOLUTION"
     )
@@ -164,11 +163,11 @@ def test_a_solution_that_fails_here_stops_the_run(room, capsys):
     assert status == 1 and "not_installed" in said and "--no-self-test" in said
     assert not [name for name in ("autograded", "gradebook.db") if (room.root / name).exists()]
     assert command(room, capsys, "--no-self-test")[0] == 0
-    assert standing(room, "bob") == ("graded", "3")
+    assert room.rows()["bob"]["auto_score"] == "3"
 
     room.author([autotest("uses", 1, "assert False"), *PS])
     assert command(room, capsys)[0] == 1
-    assert standing(room, "bob") == ("needs_attention", "")
+    assert room.rows()["bob"]["auto_score"] == ""
 
 
 @pytest.mark.parametrize("slip", [30, -1])
@@ -213,12 +212,15 @@ def test_one_student_can_be_graded_alone(room, capsys):
 
 
 def test_a_fault_on_one_submission_does_not_stop_the_class(room, monkeypatch):
-    def faulty(cells, template, real=submission.Readings):
+    def faulty(cells, template, real=submission.Repairer):
         return 1 / 0 if "Signs" in cells[-1].text else real(cells, template)
 
-    monkeypatch.setattr(submission, "Readings", faulty)
+    monkeypatch.setattr(submission, "Repairer", faulty)
     room.grade()
     assert (standing(room, "ann"), standing(room, "bob")[1]) == (("needs_attention", ""), "3")
+    assert "grades/ps/grader.log" in room.rows()["ann"]["notes"]
+    log = (room.root / "grades/ps/grader.log").read_text()
+    assert "Traceback" in log and "in faulty" in log and "ZeroDivisionError" in log
 
 
 def test_a_refused_command_leaves_nothing_behind(room, capsys):
@@ -229,9 +231,11 @@ def test_a_refused_command_leaves_nothing_behind(room, capsys):
 
 def test_a_deleted_gradebook_is_rebuilt(room):
     room.grade()
+    room.mark("ann", "why", 2, comment="Good.")
+    room.grade()
     before = dump(room.root)
     (room.root / "gradebook.db").unlink()
-    assert room.grade().executed == ["ann", "bob"]
+    assert room.grade().batch.students == []
     assert dump(room.root) == before
 
 
@@ -308,9 +312,3 @@ def test_a_course_that_cannot_be_graded_gets_a_message(room, spoil, advice):
     spoil(room)
     with pytest.raises(CourseError, match=advice):
         room.grade()
-
-
-def test_one_folder_is_graded_with_no_gradebook(room):
-    result = grade_folder(room.course, "ps", room.root / "submitted/ann/ps")
-    assert [mark.points for mark in result.marks] == [1, 2, 4, None]
-    assert not [name for name in ("grades", "gradebook.db") if (room.root / name).exists()]

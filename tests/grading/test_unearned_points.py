@@ -31,7 +31,9 @@ FORGERIES = {
     ),
     "points edited": lambda nb: with_points(nb, 0),
     "errors hidden": lambda nb: nb.add(code("get_ipython().showtraceback = print"), below=1),
-    "exit in the test": lambda nb: nb.write(root_answer="def root(x):\n    raise SystemExit(0)"),
+    "exit in the test": lambda nb: nb.write(
+        root_answer="def root(x):\n    raise SystemExit(0)"
+    ).raised("root", "SystemExit", "0"),
 }
 
 

@@ -109,10 +109,10 @@ def test_nbgrader_has_no_zero_to_export_and_the_rest_are_graded(room):
     assert not list(room.root.parent.rglob("escaped.ipynb"))
 
 
-def test_an_override_picks_a_file_or_sets_a_score_until_the_submission_changes(room):
+def test_an_override_picks_a_file_or_sets_a_score_and_waits_if_the_work_changes(room):
     room.override("two that fit,ps (1).ipynb,,the later one", "pdf,,6.5,read on paper")
-    assert room.grade().executed == ["two that fit"]
-    assert room.grade(only=["pdf"]).executed == ["pdf"]
+    assert room.grade().batch.students == ["two that fit"]
+    assert room.grade(only=["pdf"]).batch.students == ["pdf"]
     rows = room.rows()
     assert (rows["two that fit"]["status"], rows["two that fit"]["score"]) == ("graded", "7")
     assert (rows["pdf"]["status"], rows["pdf"]["score"]) == ("graded", "6.5")
@@ -122,8 +122,12 @@ def test_an_override_picks_a_file_or_sets_a_score_until_the_submission_changes(r
     room.submit("two that fit", {"ps (2).ipynb": room.blank()})
     room.grade()
     rows = room.rows()
-    assert rows["pdf"]["score"] == "3" and "has lapsed" in rows["pdf"]["notes"]
-    assert rows["two that fit"]["status"] == "needs_attention"
+    for row in (rows["pdf"], rows["two that fit"]):
+        assert (row["status"], row["score"]) == ("needs_attention", "")
+        assert "edit its reason to keep it" in row["notes"]
+    room.override("pdf,,6.5,still as read on paper")
+    room.grade()
+    assert room.rows()["pdf"]["score"] == "6.5"
 
 
 @pytest.mark.parametrize(
@@ -146,6 +150,7 @@ def test_overrides_are_read_as_spreadsheets_save_them(room, text):
         (["nobody,,1,x"], "line 2: no one student has the id 'nobody'"),
         (["007,,ten,x"], "line 2: the score is 'ten'"),
         (["007,,11,x"], "from 0 to 10"),
+        (["007,,7,5"], "look like one number. Write it as 7.5"),
         (["007,,,x"], "neither a file nor a score"),
         (["007,,1,x", "007,,2,y"], "line 3: 007 has a row already"),
     ],

@@ -4,6 +4,8 @@ import json
 import zipfile
 
 from classlib.assignment.course import Course
+from classlib.grading.class_list import ClassList
+from classlib.grading.migrate import open_store
 
 PROMPTS = {
     "hw1": "Write a function that gives the odds of an event from its probability.",
@@ -68,4 +70,8 @@ def zipped(path, files):
 def tree(folder):
     """Every file under `folder`, with its text."""
     files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+    return {path.relative_to(folder).as_posix(): path.read_text(errors="replace") for path in files}
+
+
+def class_list(course):
+    return ClassList(course, "hw1", open_store(course, "hw1"))

@@ -1,13 +1,14 @@
 import csv
 import io
 import json
+import sys
 import zipfile
 
 import nbformat
 import pytest
 
 from classlib.checks.source import read_questions
-from classlib.grading.single import grade_folder
+from classlib.grading.records import load_results
 from classlib.lms.gradescope.hosted import results_json
 from tests.lms.homework import SECRETS, UPSIDE_DOWN, command, hand_in, table
 from tests.lms.making import CANVAS, DEADLINES, MOODLE, tree, write, zipped
@@ -57,7 +58,7 @@ def test_nothing_that_is_sent_to_students_holds_a_secret(room, tmp_path):
     command(room, "export", "hw1", "--to", "moodle", "--roster", write(tmp_path / "m.csv", MOODLE))
     sent |= unzipped((grades / "moodle_feedback.zip").read_bytes()) | tree(room.root / "feedback")
     sent |= {name: (grades / name).read_text() for name in ("canvas.csv", "moodle.csv")}
-    hosted = grade_folder(room.course, "hw1", room.course.submitted("hw1", "101"))
+    hosted = load_results(room.course, "hw1").students[0]
     sent["results.json"] = json.dumps(results_json(hosted, {"why"}, "after_published"))
     assert len(sent) == 13
 
@@ -79,31 +80,37 @@ def test_a_mark_changed_in_the_lms_is_not_undone(room, capsys, to, roster, cells
     grades = grade(room, {"sima.ipynb": hand_in(room), "simb.ipynb": hand_in(room)}, roster)
     alpha = "101" if to == "canvas" else "31"
 
-    def exported(present, score):
+    def exported(present, score, *options):
         """Alpha's mark in the upload, when the LMS has `present`."""
         write(grades / "overrides.csv", f"student_id,score\n{alpha},{score}")
         fresh = write(
             room.root / "new.csv", roster.replace(cells.format(""), cells.format(present))
         )
-        command(room, "export", "hw1", "--to", to, "--roster", fresh)
+        command(room, "export", "hw1", "--to", to, "--roster", fresh, *options)
         rows = csv.DictReader((grades / f"{to}.csv").read_text().splitlines())
-        marks = [r.get("Grade") or r["Homework 1 (71)"] for r in rows if "Alpha" in str(r)]
+        marks = [r.get("Grade", r.get("Homework 1 (71)")) for r in rows if "Alpha" in str(r)]
         return marks[0] if marks else present
 
-    first = exported("3", 1)
+    assert exported("3", 1) == "3"
+    assert "3 there" in capsys.readouterr().out
+    first = exported("3", 1, "--replace", alpha)
     assert exported("3", 1) == first != "3"  # nothing has been uploaded yet
     second = exported(first, 2)
-    exported(second, 2)
+    assert exported(first, 2) == second  # nor has the second export
     assert float(second) == pytest.approx(2 * float(first), abs=0.011)
-    capsys.readouterr()
     assert exported("19.5", 2) == "19.5"
-    assert "is not the one last exported" in capsys.readouterr().out
-    assert exported(first, 2) == first  # put back after an appeal
-    assert exported("0", 2) == "0"
-    assert exported("", 2) == second
-    (grades / ".state/exported.json").unlink()  # as version 0.1.0 left it
-    assert exported("19.5", 2) == "19.5"
-    assert exported(second, 1) == first
+    assert exported("", 2) == ""  # an older roster
+    assert exported("19.5", 2, "--replace", alpha) == second
+
+
+def test_at_a_terminal_a_second_export_with_the_old_roster_asks_first(room, capsys, monkeypatch):
+    grades = grade(room, {"sima.ipynb": hand_in(room, why="YOUR ANSWER HERE")}, CANVAS)
+    for answer, status in [("", 0), ("\n", 1), ("no\n", 0)]:
+        monkeypatch.setattr(sys, "stdin", keyboard := io.StringIO(answer))
+        keyboard.isatty = lambda: True
+        command(room, "export", "hw1", "--to", "canvas", status=status)
+        assert ("export with --roster" in capsys.readouterr().err) == bool(status)
+        assert table(grades / "canvas.csv")[2][-1] == "14"
 
 
 def test_moodle_from_download_to_upload(room, capsys):

@@ -11,6 +11,7 @@ import zipfile
 import pytest
 
 from classlib.errors import CourseError
+from classlib.grading.reasons import Cause, Reason
 from classlib.grading.results import Mark, Status, StudentResult
 from classlib.lms.gradescope import hosted
 from tests.grading.courses import Classroom
@@ -86,9 +87,13 @@ def test_a_file_that_cannot_be_graded_is_reported_at_once(autograder, room):
 
 
 def test_a_doubt_reaches_staff_and_tells_the_student_nothing_early():
-    marks = (Mark("odds", None, 6, "wrong"), Mark("half", 1, 1, "right"))
+    marks = (
+        Mark(None, "wrong", question="odds", max_points=6),
+        Mark(1, "right", question="half", max_points=1),
+    )
     doubt = "`odds`: it earns 0 as it stands, but 6 if the cell is moved."
-    student = StudentResult("s", "", Status.NEEDS_ATTENTION, 7, notes=(doubt,), marks=marks)
+    reason = Reason(Cause.OTHER_READING, "0 as it stands, but 6 if the cell is moved", "", "odds")
+    student = StudentResult("s", "", Status.NEEDS_ATTENTION, 7, holds=(reason,), marks=marks)
     tests = hosted.results_json(student, set(), "after_published")["tests"]
     assert [(t["name"], t["visibility"]) for t in tests] == [
         ("NEEDS ATTENTION", "hidden"),

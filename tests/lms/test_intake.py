@@ -1,9 +1,10 @@
 import pytest
 
 from classlib.errors import CourseError
-from classlib.lms.intake.classlist import ClassList
 from classlib.lms.intake.intake import take_in
-from tests.lms.making import CANVAS, MOODLE, PLAIN, tree, work, write, zipped
+from classlib.reports.summary import unplaced_files
+from classlib.reports.wording import for_staff
+from tests.lms.making import CANVAS, MOODLE, PLAIN, class_list, tree, work, write, zipped
 
 A, B, AGAIN = work("alpha's"), work("beta's"), work("alpha's second")
 FROM_CANVAS = {
@@ -17,6 +18,10 @@ FROM_MOODLE = {
 BY_NAME = {"Simulated Alpha/hw1.ipynb": A, "beta_simulated/hw1.ipynb": B}
 OTHER_WORK = {f"{s}/hw2/hw2.ipynb": work(s, "hw2") for s in "abcd"}
 TWINS = PLAIN + "0004,Simulated Alpha\n"
+
+
+def unplaced(course):
+    return unplaced_files(class_list(course))
 
 
 def submitted(course):
@@ -43,11 +48,11 @@ def submitted(course):
     ],
 )
 def test_each_kind_of_download_with_each_kind_of_roster(bare, take, files, roster, ids):
-    intake = take(files, roster)
+    take(files, roster)
     first, second, *_ = ids.split()
     assert submitted(bare) == {f"{first}/hw1/hw1.ipynb": A, f"{second}/hw1/hw1.ipynb": B}
-    assert sorted(ClassList(bare, "hw1").names) == ids.split()
-    assert not intake.unplaced
+    assert sorted(class_list(bare).names) == ids.split()
+    assert not unplaced(bare)
 
 
 def test_a_folder_of_notebooks_is_copied_and_left_as_it_was(bare, tmp_path):
@@ -70,7 +75,7 @@ def test_a_second_download_adds_and_keeps_the_earlier_files(bare, take):
     intake = take(
         {"alphasimulated_101_600_hw1-1.ipynb": AGAIN, "delagammasimulated_103_601_hw1.ipynb": B}
     )
-    assert (intake.new, intake.replaced) == (["103"], ["101"])
+    assert (intake.placed["new"], intake.placed["replaced"]) == (["103"], ["101"])
     now = {"101/hw1/hw1-1.ipynb": AGAIN, "102/hw1/hw1.ipynb": B, "103/hw1/hw1.ipynb": B}
     assert submitted(bare) == now
     assert tree(bare.grades("hw1") / "earlier") == {"101/1/hw1.ipynb": A}
@@ -81,7 +86,7 @@ def test_taking_the_first_download_again_does_not_undo_a_later_file(bare, take, 
     take(files, PLAIN)
     take_in(bare, "hw1", write(tmp_path / "hw1.ipynb", AGAIN), None, student="0001")
     intake = take(files, PLAIN)
-    assert (intake.older, intake.unchanged) == (["0001"], ["0002"])
+    assert (intake.placed["older"], intake.placed["unchanged"]) == (["0001"], ["0002"])
     assert submitted(bare)["0001/hw1/hw1.ipynb"] == AGAIN
 
 
@@ -120,10 +125,11 @@ def test_repeating_a_late_files_command_keeps_its_hand_in_time(bare, tmp_path):
 @pytest.mark.parametrize("roster", [None, CANVAS, PLAIN])
 def test_an_intake_that_stopped_before_its_record_was_saved_can_be_repeated(bare, take, roster):
     take(FROM_CANVAS, roster)
-    before = tree(bare.root)
-    (bare.grades("hw1") / "intake.json").unlink()
+    before = submitted(bare), [class_list(bare).hand_in(s) for s in bare.students("hw1")]
+    (bare.grades("hw1") / "store.db").unlink()
     take(FROM_CANVAS, roster)
-    assert tree(bare.root) == before
+    assert (submitted(bare), [class_list(bare).hand_in(s) for s in bare.students("hw1")]) == before
+    assert not (bare.grades("hw1") / "earlier").exists()
 
 
 def test_two_files_of_one_name_are_both_kept(bare, take):
@@ -131,21 +137,31 @@ def test_two_files_of_one_name_are_both_kept(bare, take):
     assert sorted(submitted(bare).values()) == sorted([A, AGAIN])
 
 
+@pytest.mark.parametrize("roster", [None, "id,name\nana,Simulated Alpha\n"])
+@pytest.mark.parametrize(
+    "second", ["ana-v2", "ana_final", "hw1 ana V3 (1)", "ana-redone", "new ana"]
+)
+def test_a_second_version_under_another_name_is_never_passed_over(bare, take, roster, second):
+    take({"ana.ipynb": A, f"{second}.ipynb": AGAIN}, roster)
+    assert bare.students("hw1") == ["ana"]
+    assert AGAIN in submitted(bare).values() or class_list(bare).holds("ana")
+
+
 def test_files_of_no_student_are_kept_and_listed_on_every_run(bare, take):
     take(BY_NAME | {"hw1.ipynb": AGAIN, "stranger.ipynb": AGAIN, "3.ipynb": AGAIN}, PLAIN)
     assert set(tree(bare.grades("hw1") / "unplaced")) == {"hw1.ipynb", "stranger.ipynb", "3.ipynb"}
-    told = "\n".join(take().lines())
+    told = "\n".join(unplaced(bare))
     assert "'hw1.ipynb' names no student" in told
     assert "'stranger.ipynb' fits no one on the roster" in told
     assert "the roster has 0003: leading zeros" in told
 
 
 def test_namesakes_wait_until_staff_say_whose_the_file_is(bare, take):
-    intake = take(FROM_MOODLE, TWINS)
+    take(FROM_MOODLE, TWINS)
     assert list(submitted(bare)) == ["0002/hw1/hw1.ipynb"]
-    assert "fits 0001 (Simulated Alpha) and 0004 (Simulated Alpha)" in intake.unplaced[0]
-    people = ClassList(bare, "hw1")
-    assert [student for student in sorted(people.names) if people.attention(student)] == [
+    assert "fits 0001 (Simulated Alpha) and 0004 (Simulated Alpha)" in unplaced(bare)[0]
+    people = class_list(bare)
+    assert [student for student in sorted(people.names) if people.holds(student)] == [
         "0001",
         "0004",
     ]
@@ -153,21 +169,24 @@ def test_namesakes_wait_until_staff_say_whose_the_file_is(bare, take):
     (kept,) = (bare.grades("hw1") / "unplaced").rglob("*.ipynb")
     take_in(bare, "hw1", kept, None, student="0004")
     assert submitted(bare)["0004/hw1/hw1.ipynb"] == A
-    assert not take(FROM_MOODLE, TWINS).unplaced
-    assert not ClassList(bare, "hw1").attention("0001")
+    take(FROM_MOODLE, TWINS)
+    assert not unplaced(bare)
+    assert not class_list(bare).holds("0001")
 
 
 def test_a_better_roster_places_what_was_waiting(bare, take):
     files = BY_NAME | {"0005.ipynb": AGAIN}
-    assert take(files, PLAIN).unplaced
-    assert not take(files, PLAIN + "0005,Simulated Epsilon\n").unplaced
+    take(files, PLAIN)
+    assert unplaced(bare)
+    take(files, PLAIN + "0005,Simulated Epsilon\n")
+    assert not unplaced(bare)
     assert submitted(bare)["0005/hw1/0005.ipynb"] == AGAIN
 
 
 def test_two_students_who_fit_one_row_are_not_merged(bare, take):
-    intake = take(FROM_CANVAS | {"alphasimulated_104_502_hw1.ipynb": AGAIN}, PLAIN)
+    take(FROM_CANVAS | {"alphasimulated_104_502_hw1.ipynb": AGAIN}, PLAIN)
     assert list(submitted(bare)) == ["0002/hw1/hw1.ipynb"]
-    assert sum("one of 2 students who fit 0001" in line for line in intake.unplaced) == 2
+    assert sum("one of 2 students who fit 0001" in line for line in unplaced(bare)) == 2
 
 
 def test_an_equal_number_in_another_system_is_not_the_same_student(bare, take):
@@ -178,41 +197,43 @@ def test_an_equal_number_in_another_system_is_not_the_same_student(bare, take):
 def test_a_moodle_groups_number_is_not_a_participants(bare, take):
     take(FROM_MOODLE | {"Group C_33_assignsubmission_file/hw1.ipynb": AGAIN}, MOODLE)
     assert not bare.submitted("hw1", "33").exists()
-    assert ClassList(bare, "hw1").notes("moodle-33") == ("Not on the roster.",)
+    assert for_staff(class_list(bare).remarks("moodle-33"), "hw1") == ["Not on the roster."]
 
 
 def test_a_roster_given_later_finds_the_same_students(bare, take):
     take(BY_NAME)
     take(roster=CANVAS)
-    people = ClassList(bare, "hw1").register.people
+    people = class_list(bare).register.people
     ids = {student: person.id for student, person in people.items()}
     assert ids == {"Simulated_Alpha": "101", "beta_simulated": "102", "103": "103"}
-    assert take({"alphasimulated_101_600_hw1.ipynb": AGAIN}).replaced == ["Simulated_Alpha"]
+    assert take({"alphasimulated_101_600_hw1.ipynb": AGAIN}).placed["replaced"] == [
+        "Simulated_Alpha"
+    ]
 
 
 def test_a_roster_of_another_system_finds_students_by_name_and_not_by_number(bare, take):
     take({"32.ipynb": A, "7.ipynb": B}, "id,name\n32,Alpha\n7,Bêta\n")
     take(roster=MOODLE.replace("Simulated ", ""))
-    people = ClassList(bare, "hw1").register.people
+    people = class_list(bare).register.people
     assert (people["32"].id, people["7"].id) == ("31", "32")
 
 
 def test_a_number_that_is_two_students_is_not_guessed(bare, take):
-    intake = take({"102.ipynb": A, "simc.ipynb": B}, CANVAS.replace(",0001,", ",102,"))
-    assert "fits 101 (Alpha, Simulated) and 102 (Bêta, Simulated)" in intake.unplaced[0]
+    take({"102.ipynb": A, "simc.ipynb": B}, CANVAS.replace(",0001,", ",102,"))
+    assert "fits 101 (Alpha, Simulated) and 102 (Bêta, Simulated)" in unplaced(bare)[0]
     kept = bare.grades("hw1") / "unplaced" / "102.ipynb"
-    assert take_in(bare, "hw1", kept, None, student="102").new == ["102"]
-    assert ClassList(bare, "hw1").register.people["102"].name == "Bêta, Simulated"
+    assert take_in(bare, "hw1", kept, None, student="102").placed["new"] == ["102"]
+    assert class_list(bare).register.people["102"].name == "Bêta, Simulated"
 
 
 def test_anonymous_work_keeps_its_folder_when_canvas_shows_the_names(bare, take):
     take({"anon_aaaaa_500_hw1.ipynb": A, "LATE_anon_bbbbb_501_hw1.ipynb": B})
-    assert take(FROM_CANVAS, CANVAS).unchanged == ["anon_aaaaa", "anon_bbbbb"]
-    assert ClassList(bare, "hw1").register.people["anon_bbbbb"].id == "102"
+    assert take(FROM_CANVAS, CANVAS).placed["unchanged"] == ["anon_aaaaa", "anon_bbbbb"]
+    assert class_list(bare).register.people["anon_bbbbb"].id == "102"
 
 
 def test_student_option_with_a_whole_download_takes_it_as_usual(take):
-    assert take(FROM_CANVAS, CANVAS, student="101").new == ["101", "102"]
+    assert take(FROM_CANVAS, CANVAS, student="101").placed["new"] == ["101", "102"]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,15 @@
+from types import SimpleNamespace
+
 import pytest
 
 from classlib.assignment.model import GradedQuestion
 from classlib.errors import CourseError
+from classlib.grading.events import Exported, SeenInLms
+from classlib.grading.reasons import Cause, Reason
 from classlib.grading.results import ClassResults, Mark, Status, StudentResult
-from classlib.lms.canvas import canvas_upload
-from classlib.lms.moodle import moodle_upload
-from classlib.lms.upload import scaled
+from classlib.lms.export import ADAPTERS
+from classlib.lms.history import History
+from classlib.lms.upload import Withheld, choose, scaled
 from classlib.roster.register import Register
 from classlib.roster.roster import read_roster
 from tests.lms.making import CANVAS, MOODLE, write
@@ -14,7 +18,7 @@ QUESTION = GradedQuestion("<odds>", "hw1", "odds", 30, False, "")
 
 
 def graded(student, score, **fields):
-    marks = (Mark("<odds>", score, 30, "right"),)
+    marks = (Mark(score, "right", question="<odds>", max_points=30),)
     return StudentResult(student, "", Status.GRADED, 30, score=score, marks=marks, **fields)
 
 
@@ -24,19 +28,21 @@ def waiting(student, status=Status.NEEDS_MARKING):
 
 @pytest.fixture
 def upload(tmp_path):
-    def upload(text, *students, column=None):
+    def upload(text, *students, column=None, events=()):
         roster = read_roster(write(tmp_path / "class.csv", text))
         results = ClassResults("hw1", (QUESTION,), students)
         register = Register([student.id for student in students], {}, roster)
-        if roster.kind == "canvas":
-            return canvas_upload(results, register, roster, column, tmp_path)
-        return moodle_upload(results, register, roster, tmp_path)
+        lms = ADAPTERS[roster.kind]
+        target = lms.find_column(roster, "hw1", column)
+        history = History(events, roster.column_name(target.place))
+        done = choose(results, register, target, history)
+        return SimpleNamespace(rows=lms.rows(roster, target, done.sent), left_out=done.left_out)
 
     return upload
 
 
 def reasons(upload):
-    return {one.student.id: one.reason for one in upload.left_out}
+    return {one.student.id: one.why for one in upload.left_out}
 
 
 def test_a_half_is_rounded_up():
@@ -51,15 +57,39 @@ def test_canvas_gets_one_column_and_only_final_scores(upload):
         ["Alpha, Simulated", "101", "Monday", "6.67"],
         ["de la Gamma, Simulated", "103", "Tuesday", "0"],
     ]
-    assert "Formgrader" in reasons(done)["102"]
-    assert "by hand" in reasons(done)["555"]
+    assert reasons(done) == {"102": Withheld.NOT_FINAL, "555": Withheld.NO_ROW}
 
 
 def test_canvas_keeps_an_excusal(upload):
     text = CANVAS.replace("4.00,,", "4.00,ex,").replace("5.00,,,100", "5.00,N/A,,100")
     done = upload(text, graded("101", 10), graded("102", 10), graded("103", 15))
     assert [row[1:] for row in done.rows[2:]] == [["103", "Tuesday", "10"]]
-    assert reasons(done)["101"] == "excused in Canvas"
+    assert reasons(done)["101"] == Withheld.EXCUSED
+
+
+# What has happened to one row: a number is an export, and text is what a roster showed.
+@pytest.mark.parametrize(
+    ("story", "is_sent"),
+    [
+        (["", 16, 20, "16"], True),  # the second export was never uploaded
+        (["", 0, "5", ""], False),  # the first roster again, which is older than the 5
+        (["3"], False),
+        (["0"], False),
+        (["A-"], False),
+        (["EX", ""], False),
+        (["", 16, "16,00", 18, "18", "16"], False),  # put back after an appeal
+        (["", 16, "16", ""], True),
+        (["", 20, "20", 20, ""], False),  # it is there, and this roster cannot show what came next
+    ],
+)
+def test_a_mark_of_20_is_sent_only_if_it_can_undo_no_mark_of_a_persons(upload, story, is_sent):
+    events = [
+        SeenInLms({"canvas 71": {"101": step} if step else {}})
+        if isinstance(step, str)
+        else Exported("canvas 71", {"101": step})
+        for step in story
+    ]
+    assert len(upload(CANVAS, graded("101", 30), events=events).rows) == 2 + is_sent
 
 
 def test_canvas_with_split_names_and_decimal_commas(upload):
@@ -94,7 +124,7 @@ def test_canvas_stops_when_the_column_or_its_points_are_in_doubt(upload, old, ne
 
 def test_moodle_gets_grades_and_comments_and_all_else_as_it_came(upload):
     text = MOODLE.replace('9:00 AM",-,', '9:00 AM",-,- see me')
-    late = graded("31", 10, late_penalty=3, late_note="One day late.")
+    late = graded("31", 10, penalties={"hw1": 3}, remarks=(Reason(Cause.LATE, "One day late."),))
     header, first, second, third = upload(text, late, waiting("32")).rows
     assert ",".join(header) == MOODLE.splitlines()[0].replace('"', "")
     assert first[:4] == [
@@ -121,8 +151,7 @@ def test_rows_that_moodle_would_skip_in_silence_are_listed(upload):
     text = MOODLE.replace('Yes,"Friday', 'No,"Friday')
     done = upload(text, graded("31", 10), graded("32", 31), graded("33", 30))
     assert [row[4] for row in done.rows[1:]] == ["", "", "100"]
-    assert "locked" in reasons(done)["31"]
-    assert "outside Moodle's range" in reasons(done)["32"]
+    assert reasons(done) == {"31": Withheld.LOCKED, "32": Withheld.OUT_OF_RANGE}
 
 
 @pytest.mark.parametrize(

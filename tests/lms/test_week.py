@@ -88,7 +88,7 @@ def test_a_new_teaching_fellow_gets_through_the_week(root, room, page, capsys):
     write(
         room.root / "deadlines.toml", blocks(root / "docs" / "lms.md", "toml")[0].split("1007")[0]
     )
-    write(room.root / "submitted/1003/hw1/timestamp.txt", blocks(guide, "text")[0])
+    follow()
 
     said = follow()
     assert next(lines, None) is None

@@ -14,7 +14,7 @@ def student(number, *marks, status=Status.GRADED, **fields):
 def mark(question, kind="right", points=None, **fields):
     if points is None and kind != "written":
         points = 5 * (kind == "right")
-    return Mark(question, points, 5, kind, **fields)
+    return Mark(points, kind, question=question, max_points=5, **fields)
 
 
 def results(*students, starter=""):

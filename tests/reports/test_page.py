@@ -1,6 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from classlib.grading.reasons import Cause, Reason
 from classlib.grading.results import ClassResults, Status
 from classlib.reports.class_report.page import render_report
 from tests.reports.classes import mark, results, student
@@ -16,7 +17,9 @@ CLASS = results(
     student(3, mark("odds", "known mistake", **KNOWN), mark("why", "written", 2)),
     student(4, mark("odds", "not attempted"), mark("why", "written", 5)),
     student(5, mark("odds", answer=USUAL), mark("why", "written", 0)),
-    student(6, status=Status.NEEDS_ATTENTION, name=HOSTILE, notes=(HOSTILE,)),
+    student(
+        6, status=Status.NEEDS_ATTENTION, name=HOSTILE, holds=(Reason(Cause.NO_NOTEBOOK, HOSTILE),)
+    ),
     student(7, status=Status.MISSING, name=HOSTILE),
 )
 

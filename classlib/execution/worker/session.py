@@ -23,6 +23,7 @@ from classlib.execution.limits import Limits
 from classlib.execution.settings import WORK, home_variables
 from classlib.execution.steps import Stop
 from classlib.execution.worker.capture import Capture
+from classlib.execution.worker.paths import forgive_paths
 from classlib.execution.worker.shell import NotebookShell, describe
 
 _MOST_INPUT_CALLS = 100
@@ -70,6 +71,7 @@ class _Session:
         self._loop = asyncio.new_event_loop()
         shell.capture = Capture(limits.output, shell.is_staff)
         builtins.input = getpass.getpass = self._refuse_input
+        forgive_paths(self._folder, shell.authors.get)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def send(self, line: bytes) -> None:
@@ -78,9 +80,9 @@ class _Session:
         self._replies.write(line + b"\n")
         self._replies.flush()
 
-    def answer(self, number: int, code: str, author: str, probes: dict[str, Any] | None) -> None:
+    def answer(self, number: int, code: str, author: str, probes: Any, keep_going: bool) -> None:
         self._number, self._input_calls = number, 0
-        file = self._shell.begin(number, author)
+        file = self._shell.begin(number, author, keep_going)
         error = observations = None
         try:
             signal.signal(signal.SIGINT, _interrupt)
@@ -95,10 +97,13 @@ class _Session:
         if isinstance(error, MemoryError | KeyboardInterrupt):
             self._give_up_if_bloated()
         outputs, complaint = self._shell.capture.take()
+        errors = self._shell.errors
+        if error is not None and all(error is not known for known, _ in errors):
+            errors.append((error, ""))
         reply = {
             "number": number,
             "outputs": outputs,
-            "failure": None if error is None else self._failure(error, file),
+            "failures": [(*self._failure(one, file), statement) for one, statement in errors],
             "value": self._shell.value,
             "complaint": complaint,
             "observations": observations,

@@ -1,5 +1,6 @@
 """ipykernel's shell with no kernel behind it: outputs go to a `Capture`, not to a socket."""
 
+import ast
 import base64
 import linecache
 import re
@@ -31,6 +32,7 @@ _SHOWN = (
 )
 _LONGEST_MESSAGE = 2000
 _MOST_FRAMES = 10
+_MOST_ERRORS = 20
 _ESCAPE = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]", re.MULTILINE)
 
 
@@ -86,6 +88,9 @@ class NotebookShell(ZMQInteractiveShell):
     capture: Capture
     authors: dict[str, str]
     value: str | None = None
+    keeps_going = False
+    errors: list[tuple[BaseException, str]]
+    """Each error that the cell kept going after, with its statement."""
 
     @classmethod
     def create(cls) -> Self:
@@ -93,16 +98,36 @@ class NotebookShell(ZMQInteractiveShell):
         config.HistoryManager.enabled = False  # its thread would not survive a fork
         shell = cls.instance(config=config)
         shell.authors = {}
+        shell.user_ns.pop("open", None)  # some versions put their own in place of the built-in
         for _ in range(10):  # the first imports more of IPython, and Python tunes itself by ten
             shell.run_cell('assert 1 + 1, f"{0.5}"  # a comment', silent=True)
         return shell
 
-    def begin(self, number: int, author: str) -> str:
-        """Name the cell that is about to run."""
+    def begin(self, number: int, author: str, keep_going: bool) -> str:
+        """Prepare for the next cell, and return its file name."""
         self.compile.current = name = f"<cell {number + 1}>"
         self.authors[name] = author
-        self.value = None
+        self.value, self.keeps_going, self.errors = None, keep_going, []
         return name
+
+    async def run_ast_nodes(  # type: ignore[override]
+        self, nodes: list[ast.stmt], name: str, interactivity: str, **options: Any
+    ) -> bool:
+        """Run the cell's statements, and return whether any failed."""
+        if not self.keeps_going:
+            return await super().run_ast_nodes(nodes, name, interactivity, **options)
+        result, nodes = options["result"], [part for node in nodes for part in _parts(node)]
+        for node in nodes:
+            shown = interactivity if node is nodes[-1] else "none"
+            result.error_in_exec = None
+            if await super().run_ast_nodes([node], name, shown, **options):
+                error = result.error_in_exec or result.error_before_exec
+                self.errors.append((error, ast.unparse(node)))
+                is_fatal = isinstance(error, MemoryError) or not isinstance(error, Exception)
+                if is_fatal or len(self.errors) == _MOST_ERRORS:
+                    self.errors.append((error, ""))  # the rest of the cell is lost too
+                    break
+        return bool(self.errors)
 
     def is_staff(self, file: str) -> bool:
         return self.authors.get(file) in ("staff", "test")
@@ -149,6 +174,10 @@ class NotebookShell(ZMQInteractiveShell):
     def enable_gui(self, gui: Any = None) -> None:
         pass
 
+    def enable_matplotlib(self, gui: Any = None) -> tuple[Any, Any]:
+        """There is no screen, so every `%matplotlib` draws inline."""
+        return super().enable_matplotlib("inline")
+
     def system(self, cmd: str) -> None:
         """`!command`, through a pipe: the process is allowed no terminal."""
         if cmd.rstrip().endswith("&"):
@@ -167,6 +196,14 @@ class NotebookShell(ZMQInteractiveShell):
                 process.kill()
                 raise
         self.user_ns["_exit_code"] = process.returncode
+
+
+def _parts(node: ast.stmt) -> list[ast.stmt]:
+    """The statement; or for an import of several names, one for each."""
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return [node]
+    fields: list[dict[str, Any]] = [vars(node) | {"names": [name]} for name in node.names]
+    return [type(node)(**part) for part in fields]
 
 
 def describe(error: BaseException) -> str:

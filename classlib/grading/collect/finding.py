@@ -7,11 +7,13 @@ from pathlib import Path
 
 from classlib.assignment.model import Assignment, SourceNotebook
 from classlib.errors import CourseError
-from classlib.files import regular_files
+from classlib.files import digest, digest_file, digest_files, regular_files
 from classlib.files.archive import unpack
 from classlib.grading.collect import Unmarkable
 from classlib.grading.collect.fit import better_home, fits, likeness
-from classlib.grading.collect.reading import Notebook, Unreadable, read_notebook
+from classlib.grading.collect.reading import SavedNotebook, Unreadable, read_notebook
+from classlib.grading.reasons import Cause
+from classlib.grading.results import Work
 
 MOST_FILES = 2000
 MOST_NOTEBOOKS = 30
@@ -19,8 +21,7 @@ MOST_NOTEBOOKS = 30
 EXCHANGE_FILES = (Path("timestamp.txt"), Path("submission_secret.txt"))
 
 _CLUTTER = (".*", "__MACOSX")
-_STAND_INS = (".pdf", ".html", ".htm", ".py", ".docx", ".rar", ".7z", ".gz", ".tar")
-_ASK = "Ask the student for the notebook, or set a score in overrides.csv."
+_NO_ANSWER = (".csv", ".tsv", ".npy", ".npz", ".parquet", ".pkl", ".zip")  # data, or unpacked
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Candidate:
     name: Path
     """Its place among the student's files, where a zip counts as a folder."""
     path: Path
-    notebook: Notebook
+    notebook: SavedNotebook
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Found:
     data: dict[Path, Path]
     """The student's other files, by their place beside the notebooks."""
     notes: list[str]
+    others: list[str]
+    """The names of those files that could hold an answer."""
+    unread: list[str]
+    """Why a notebook or a zip, which could be the real work, was left out."""
 
 
 def submitted_files(folder: Path, assignment: Assignment) -> dict[Path, Path]:
@@ -44,10 +49,15 @@ def submitted_files(folder: Path, assignment: Assignment) -> dict[Path, Path]:
     return {name: path for name, path in files.items() if name not in EXCHANGE_FILES}
 
 
+def read_work(folder: Path, assignment: Assignment) -> Work:
+    files = submitted_files(folder, assignment)
+    return Work(digest_files(files), digest(sorted(map(digest_file, files.values()))))
+
+
 def find_notebooks(
     folder: Path, assignment: Assignment, scratch: Path, pick: Sequence[str] = ()
 ) -> Found:
-    """`pick` names files to grade, whether or not they seem to fit. Zips unpack in `scratch`."""
+    """Choose each notebook's file: one in `pick`, or one that fits. Zips unpack in `scratch`."""
     files = submitted_files(folder, assignment)
     _require_within_limits(files, assignment)
     faults: list[str] = []
@@ -56,33 +66,39 @@ def find_notebooks(
     picked = _picked(candidates, pick, assignment)
     chosen: dict[SourceNotebook, Candidate] = {}
     homes = {candidate.name: _home(candidate, assignment) for candidate in candidates}
-    for template in assignment.templates:
-        rivals = [candidate for candidate in candidates if homes[candidate.name] is template]
-        if choice := picked.get(template) or _only_one(rivals, template):
-            chosen[template] = choice
+    for source in assignment.sources:
+        rivals = [candidate for candidate in candidates if homes[candidate.name] is source]
+        if choice := picked.get(source) or _only_one(rivals, source):
+            chosen[source] = choice
     misfits = [c for c in candidates if not homes[c.name] and c not in chosen.values()]
-    if len(chosen) < len(assignment.templates):
+    given = {name.name for name in assignment.data}
+    others = [
+        name
+        for name in files
+        if not (homes.get(name) or name.suffix.lower() in _NO_ANSWER or name.name in given)
+        and name not in (candidate.name for candidate in chosen.values())
+    ]
+    if len(chosen) < len(assignment.sources):
         faults += [_why_misfit(candidate, assignment) for candidate in misfits]
-        faults += [f"{name} is not a notebook" for name in _stand_ins(files, assignment)]
+        faults += [f"{name} is not a notebook" for name in others if not _may_be_one(files[name])]
         if faults or not chosen:
-            raise Unmarkable(f"{'; '.join(faults[:5]) or 'No notebook was handed in'}. {_ASK}")
-    renamed = [c for template, c in chosen.items() if not _has_name(c, template)]
+            raise Unmarkable(
+                Cause.NO_NOTEBOOK, "; ".join(faults[:5]) or "No notebook was handed in"
+            )
+    renamed = [c for source, c in chosen.items() if not _has_name(c, source)]
     if faults and renamed and not picked:
-        raise Unmarkable(
-            f"{faults[0]}, and may be newer than {renamed[0].name}. To grade {renamed[0].name}, "
-            "name it in the file column of overrides.csv."
-        )
-    notes = [f"{fault}, and was left out." for fault in faults]
-    return Found(chosen, _data(files, chosen), notes + _notes(chosen, assignment))
+        raise Unmarkable(Cause.WHICH_FILE, f"{faults[0]}, and may be newer than {renamed[0].name}")
+    notes = [f"{fault}, and was left out." for fault in faults] + _notes(chosen, assignment)
+    return Found(chosen, _data(files, chosen), notes, [*map(str, others)], [] if picked else faults)
 
 
 def _require_within_limits(files: dict[Path, Path], assignment: Assignment) -> None:
     size = sum(path.stat().st_size for path in files.values())
     if size > assignment.most_bytes or len(files) > MOST_FILES:
         raise Unmarkable(
+            Cause.TOO_LARGE,
             f"The submission ({size / 1e6:,.0f} MB in {len(files):,} files) is past the size limit "
-            f"of {assignment.most_bytes / 1e6:,.0f} MB or {MOST_FILES:,} files. Remove what the "
-            "notebook does not need, or raise CourseDirectory.max_dir_size."
+            f"of {assignment.most_bytes / 1e6:,.0f} MB or {MOST_FILES:,} files",
         )
 
 
@@ -108,7 +124,7 @@ def _read_candidates(
 ) -> list[Candidate]:
     names = [name for name in files if name not in assignment.data and _may_be_one(files[name])]
     if len(names) > MOST_NOTEBOOKS:
-        raise Unmarkable(f"There are more than {MOST_NOTEBOOKS} notebooks. Remove the extra ones.")
+        raise Unmarkable(Cause.TOO_LARGE, f"There are more than {MOST_NOTEBOOKS} notebooks")
     candidates = []
     for name in names:
         try:
@@ -126,19 +142,19 @@ def _may_be_one(path: Path) -> bool:
     return ".ipynb" in path.name.lower() or (head.startswith(b"{") and b'"cells"' in head)
 
 
-def _has_name(candidate: Candidate, template: SourceNotebook) -> bool:
-    return candidate.name == Path(f"{template.name}.ipynb")
+def _has_name(candidate: Candidate, source: SourceNotebook) -> bool:
+    return candidate.name == Path(f"{source.name}.ipynb")
 
 
-def _likeliest(candidate: Candidate, templates: list[SourceNotebook]) -> SourceNotebook | None:
-    def rank(template: SourceNotebook) -> tuple[bool, float]:
-        return candidate.name.stem == template.name, likeness(candidate.notebook, template.slots)
+def _likeliest(candidate: Candidate, sources: list[SourceNotebook]) -> SourceNotebook | None:
+    def rank(source: SourceNotebook) -> tuple[bool, float]:
+        return candidate.name.stem == source.name, likeness(candidate.notebook, source.cells)
 
-    return max(templates, key=rank, default=None)
+    return max(sources, key=rank, default=None)
 
 
 def _home(candidate: Candidate, assignment: Assignment) -> SourceNotebook | None:
-    fitting = [t for t in assignment.templates if fits(candidate.notebook, t, assignment)]
+    fitting = [t for t in assignment.sources if fits(candidate.notebook, t, assignment)]
     return _likeliest(candidate, fitting)
 
 
@@ -151,34 +167,23 @@ def _picked(
         matches = exact or [c for c in candidates if c.name.name == Path(name).name]
         if len(matches) != 1:
             choices = ", ".join(str(candidate.name) for candidate in candidates) or "(none)"
-            raise Unmarkable(f"overrides.csv picks {name}. Change it to one of: {choices}.")
-        if template := _likeliest(matches[0], list(assignment.templates)):
-            picked[template] = matches[0]
+            raise Unmarkable(Cause.WHICH_FILE, f"{name} was picked, but is not one of: {choices}")
+        if source := _likeliest(matches[0], list(assignment.sources)):
+            picked[source] = matches[0]
     return picked
 
 
-def _only_one(rivals: list[Candidate], template: SourceNotebook) -> Candidate | None:
+def _only_one(rivals: list[Candidate], source: SourceNotebook) -> Candidate | None:
     if len({tuple((c.kind, c.text) for c in rival.notebook.cells) for rival in rivals}) > 1:
-        raise Unmarkable(
-            f"{' and '.join(str(rival.name) for rival in rivals)} differ, and each fits "
-            f"{template.name}. Name the one to grade in the file column of overrides.csv."
-        )
-    return max(rivals, key=lambda rival: _has_name(rival, template), default=None)
+        names = " and ".join(str(rival.name) for rival in rivals)
+        raise Unmarkable(Cause.WHICH_FILE, f"{names} differ, and each fits {source.name}")
+    return max(rivals, key=lambda rival: _has_name(rival, source), default=None)
 
 
 def _why_misfit(candidate: Candidate, assignment: Assignment) -> str:
-    other = better_home(candidate.notebook, assignment.templates[0], assignment)
+    other = better_home(candidate.notebook, assignment.sources[0], assignment)
     what = f"another assignment's notebook, {other}" if other else "another assignment's notebook"
-    return f"{candidate.name} looks like {what} (to grade it anyway, name it in overrides.csv)"
-
-
-def _stand_ins(files: dict[Path, Path], assignment: Assignment) -> list[Path]:
-    given = {name.name for name in assignment.data}
-    return [
-        name
-        for name, path in files.items()
-        if name.suffix.lower() in _STAND_INS and name.name not in given and not _may_be_one(path)
-    ]
+    return f"{candidate.name} looks like {what}"
 
 
 def _data(files: dict[Path, Path], chosen: dict[SourceNotebook, Candidate]) -> dict[Path, Path]:
@@ -197,16 +202,16 @@ def _data(files: dict[Path, Path], chosen: dict[SourceNotebook, Candidate]) -> d
 
 def _notes(chosen: dict[SourceNotebook, Candidate], assignment: Assignment) -> list[str]:
     notes = []
-    for template in assignment.templates:
-        if (candidate := chosen.get(template)) is None:
-            notes.append(f"{template.name}.ipynb was not handed in, and earns no points.")
+    for source in assignment.sources:
+        if (candidate := chosen.get(source)) is None:
+            notes.append(f"{source.name}.ipynb was not handed in, and earns no points.")
             continue
-        if not _has_name(candidate, template):
-            notes.append(f"{candidate.name} was graded as {template.name}.ipynb.")
+        if not _has_name(candidate, source):
+            notes.append(f"{candidate.name} was graded as {source.name}.ipynb.")
         notebook, quirks = candidate.notebook, list(candidate.notebook.quirks)
-        if notebook.kernel not in ("", template.metadata.get("kernelspec", {}).get("name")):
+        if notebook.kernel not in ("", source.metadata.get("kernelspec", {}).get("name")):
             quirks.append("another kernel's name")
-        if template.slots and template.slots[0].cell_id and not any(c.id for c in notebook.cells):
+        if source.cells and source.cells[0].cell_id and not any(c.id for c in notebook.cells):
             quirks.append("an older format or lost cell ids")
         if quirks:
             notes.append(f"{candidate.name} was read despite {' and '.join(quirks)}.")

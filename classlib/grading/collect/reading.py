@@ -20,20 +20,29 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True)
-class Cell:
+class SavedCell:
     kind: str
     text: str
     id: str
     metadata: dict[str, Any]
     attachments: dict[str, Any]
-    outputs: list[Any]
+    outputs: list[dict[str, Any]]
     was_run: bool
 
     @property
     def worked(self) -> bool:
         """Whether it ran with no error where the student last ran it."""
-        kinds = (_of_type(dict, output).get("output_type") for output in self.outputs)
-        return self.was_run and "error" not in kinds
+        return self.was_run and all(out.get("output_type") != "error" for out in self.outputs)
+
+    @property
+    def shown(self) -> str:
+        """The text of its saved outputs, errors included."""
+        parts = (
+            text_of(out.get("text") or _of_type(dict, out.get("data")).get("text/plain"))
+            or f"{out.get('ename', '')}: {out.get('evalue', '')}"
+            for out in self.outputs
+        )
+        return "\n".join(parts)
 
     @property
     def nbgrader(self) -> dict[str, Any]:
@@ -49,8 +58,8 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Notebook:
-    cells: tuple[Cell, ...]
+class SavedNotebook:
+    cells: tuple[SavedCell, ...]
     document: dict[str, Any]
     """All of the file, as JSON."""
     quirks: tuple[str, ...]
@@ -61,7 +70,7 @@ class Notebook:
         return _of_type(str, _of_type(dict, metadata.get("kernelspec")).get("name"))
 
 
-def read_notebook(path: Path) -> Notebook:
+def read_notebook(path: Path) -> SavedNotebook:
     if (size := path.stat().st_size) > MOST_BYTES:
         raise Unreadable(f"is {size // MB} MB, past the size limit of {MOST_BYTES // MB} MB")
     data = path.read_bytes()
@@ -76,7 +85,7 @@ def read_notebook(path: Path) -> Notebook:
         "Windows line endings": b"\r\n" in data
         or any("\r\n" in text_of(cell["source"]) for cell in document["cells"]),
     }
-    return Notebook(cells, document, tuple(quirk for quirk in quirks if quirks[quirk]))
+    return SavedNotebook(cells, document, tuple(quirk for quirk in quirks if quirks[quirk]))
 
 
 def text_of(value: Any) -> str:
@@ -121,15 +130,16 @@ def _has_conflict(text: str) -> bool:
     return bool(starts and ends)
 
 
-def _cell(cell: dict[str, Any]) -> Cell:
-    return Cell(
+def _cell(cell: dict[str, Any]) -> SavedCell:
+    metadata = _of_type(dict, cell.get("metadata"))
+    return SavedCell(
         "code" if cell.get("cell_type") == "code" else "markdown",
         without_added(re.sub(r"\r\n?", "\n", text_of(cell["source"]))),
         _of_type(str, cell.get("id")),
-        _of_type(dict, cell.get("metadata")),
+        metadata,
         _of_type(dict, cell.get("attachments")),
-        _of_type(list, cell.get("outputs")),
-        bool(cell.get("execution_count")),
+        [output for output in _of_type(list, cell.get("outputs")) if isinstance(output, dict)],
+        bool(cell.get("execution_count") or metadata.get("executionInfo")),  # the second is Colab's
     )
 
 

@@ -1,6 +1,6 @@
 """Put a student's work back into the shape of the assignment.
 
-The notebook becomes a list of pieces. Each step takes such a list, returns a better one, and
+The notebook becomes a list of cells. Each step takes such a list, returns a better one, and
 notes what it did:
 
 =============  ==================================================================
@@ -14,6 +14,6 @@ notes what it did:
 ``timing``     run each test only after its answer
 =============  ==================================================================
 
-``readings`` runs the steps. Where a step had to choose, it also makes the other choice, so that
+``notebook`` runs the steps. Where a step had to choose, it also makes the other choice, so that
 the grader can see whether the choice mattered.
 """

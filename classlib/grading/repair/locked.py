@@ -7,54 +7,56 @@ from dataclasses import replace
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell, SourceNotebook
-from classlib.grading.repair.pieces import Notes, SubmittedCell
+from classlib.grading.repair.cells import Notes, SubmittedCell
 
 
-def restore_locked(pieces: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
-    """Each edited cell becomes the original, beside a piece with what the student added."""
-    copies = Counter(piece.slot for piece in pieces)
+def restore_locked(cells: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
+    """Each edited cell becomes the original, beside a cell with what the student added."""
+    copies = Counter(cell.origin for cell in cells)
     result = []
-    for piece in pieces:
-        if not (slot := piece.slot) or not slot.is_staffs or piece.is_as_given:
-            result.append(piece)
+    for cell in cells:
+        if not (origin := cell.origin) or not origin.is_locked or cell.is_as_given:
+            result.append(cell)
             continue
-        notes.add("Edited tests or locked cells were restored", slot)
-        parts = [SubmittedCell.given(slot, restored=True)]
-        if text := _additions(piece.text, slot):
-            found_in = slot if slot.is_code else None
-            added = SubmittedCell(text, slot.kind, found_in=found_in, loose=copies[slot] > 1)
-            parts.insert(0 if slot.role is Role.TEST else 1, added)
+        notes.add("Edited tests or locked cells were restored", origin)
+        parts = [SubmittedCell.given(origin, restored=True)]
+        if text := _additions(cell.text, origin):
+            found_in = origin if origin.is_code else None
+            added = SubmittedCell(text, origin.kind, found_in=found_in, loose=copies[origin] > 1)
+            parts.insert(0 if origin.role is Role.TEST else 1, added)
         result += parts
     return result
 
 
 def without_harmful_additions(
-    pieces: list[SubmittedCell], template: SourceNotebook, keep_merged: bool
+    cells: list[SubmittedCell], source: SourceNotebook, keep_merged: bool
 ) -> list[SubmittedCell]:
     """Of code added to staff's cells, keep imports and what defines only names of its own.
 
     `keep_merged` keeps all that may have got there when two cells were merged.
     """
-    if not any(piece.found_in for piece in pieces):
-        return pieces
-    staffs = [code.binds(slot.given) for slot in template.slots if slot.is_staffs and slot.is_code]
-    answered = [code.binds(piece.work) for piece in pieces if piece.is_answer]
+    if not any(cell.found_in for cell in cells):
+        return cells
+    staffs = [
+        code.binds(origin.given) for origin in source.cells if origin.is_locked and origin.is_code
+    ]
+    answered = [code.binds(cell.work) for cell in cells if cell.is_answer]
     taken = frozenset(dir(builtins)).union(*staffs, *answered)
     result = []
-    for piece in pieces:
-        if piece.found_in and not (keep_merged and piece.loose):
+    for cell in cells:
+        if cell.found_in and not (keep_merged and cell.loose):
             # Each in a cell of its own, so that one which fails here does not stop the next.
-            kept = _harmless(piece.text, taken) if piece.is_code else []
-            result += [replace(piece, text=statement) for statement in kept]
+            kept = _harmless(cell.text, taken) if cell.is_code else []
+            result += [replace(cell, text=statement) for statement in kept]
         else:
-            result.append(piece)
+            result.append(cell)
     return result
 
 
-def _additions(text: str, slot: SourceCell) -> str:
-    if slot.is_code and code.parse(text) and not code.is_indented(text):
-        return code.added(text, slot.given)
-    return "\n".join(line for line in code.lines(text) if line not in slot.lines)
+def _additions(text: str, origin: SourceCell) -> str:
+    if origin.is_code and code.parse(text) and not code.is_indented(text):
+        return code.added(text, origin.given)
+    return "\n".join(line for line in code.lines(text) if line not in origin.lines)
 
 
 def _harmless(text: str, taken: frozenset[str]) -> list[str]:

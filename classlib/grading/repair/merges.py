@@ -9,25 +9,25 @@ from itertools import groupby
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell, SourceNotebook
-from classlib.grading.repair.pieces import Notes, SubmittedCell
+from classlib.grading.repair.cells import Notes, SubmittedCell
 
 _SHORTEST_TELLING_COPY = 30
 
 Place = tuple[int, int]
-"""A piece's index, and a line's index in it."""
+"""A cell's index, and a line's index in it."""
 
 
 def unmerge(
-    pieces: list[SubmittedCell], template: SourceNotebook, notes: Notes
+    cells: list[SubmittedCell], source: SourceNotebook, notes: Notes
 ) -> list[SubmittedCell]:
-    rows = [piece.text.split("\n") for piece in pieces]
-    owners = _locate(pieces, rows, template)
+    rows = [cell.text.split("\n") for cell in cells]
+    owners = _locate(cells, rows, source)
     touched = {index for index, _ in owners}
     started: set[Place] = set()
     result = []
-    for index, piece in enumerate(pieces):
+    for index, cell in enumerate(cells):
         if index not in touched:
-            result.append(piece)
+            result.append(cell)
             continue
         parts = []
         numbered = _with_owners(rows[index], index, owners)
@@ -35,7 +35,7 @@ def unmerge(
             text = "\n".join(line for _, line in lines).strip("\n")
             if owner is None and text.strip():
                 parts.append(
-                    SubmittedCell(text, piece.kind, loose=True, attachments=piece.attachments)
+                    SubmittedCell(text, cell.kind, loose=True, attachments=cell.attachments)
                 )
             elif owner and owner[1] in started:
                 notes.add("Split cells were put back together", owner[0])
@@ -43,19 +43,19 @@ def unmerge(
                 started.add(owner[1])
                 parts.append(SubmittedCell.given(owner[0]))
         cut = list(dict.fromkeys(owner[0] for owner, _ in numbered if owner))
-        result += _share_identity(piece, parts, cut, notes)
+        result += _share_identity(cell, parts, cut, notes)
     return result
 
 
 def _locate(
-    pieces: list[SubmittedCell], rows: list[list[str]], template: SourceNotebook
+    cells: list[SubmittedCell], rows: list[list[str]], source: SourceNotebook
 ) -> dict[Place, tuple[SourceCell, Place]]:
     """For each line that belongs to a cell of the source: that cell, and where it starts."""
-    whole = {piece.slot for piece in pieces if piece.is_as_given}
+    whole = {cell.origin for cell in cells if cell.is_as_given}
     places = [
         (index, number)
-        for index, piece in enumerate(pieces)
-        if not (piece.is_as_given or piece.foreign)
+        for index, cell in enumerate(cells)
+        if not (cell.is_as_given or cell.foreign)
         for number, line in enumerate(rows[index])
         if line.strip()
     ]
@@ -64,22 +64,24 @@ def _locate(
     for position, text in enumerate(texts):
         starts.setdefault(text, []).append(position)
     owners: dict[Place, tuple[SourceCell, Place]] = {}
-    for slot in sorted(filter(_can_be_cut_out, template.slots), key=lambda s: -len(s.given)):
-        for start in starts.get(slot.lines[0], []):
-            span = places[start : start + len(slot.lines)]
-            if texts[start : start + len(slot.lines)] != slot.lines or owners.keys() & span:
+    for origin in sorted(filter(_can_be_cut_out, source.cells), key=lambda s: -len(s.given)):
+        for start in starts.get(origin.lines[0], []):
+            span = places[start : start + len(origin.lines)]
+            if texts[start : start + len(origin.lines)] != origin.lines or owners.keys() & span:
                 continue
-            if not (slot.is_code or _stands_apart(span, rows)):
+            if not (origin.is_code or _stands_apart(span, rows)):
                 continue
-            if slot not in whole or _is_stray_copy(slot, pieces[span[0][0]]):
-                owners |= dict.fromkeys(span, (slot, span[0]))
-                whole.add(slot)
+            if origin not in whole or _is_stray_copy(origin, cells[span[0][0]]):
+                owners |= dict.fromkeys(span, (origin, span[0]))
+                whole.add(origin)
     return owners
 
 
-def _can_be_cut_out(slot: SourceCell) -> bool:
+def _can_be_cut_out(origin: SourceCell) -> bool:
     """Code that the student may edit runs as well in one cell as in another."""
-    return bool(slot.lines) and (slot.is_staffs or (slot.role is Role.FREE and not slot.is_code))
+    return bool(origin.lines) and (
+        origin.is_locked or (origin.role is Role.FREE and not origin.is_code)
+    )
 
 
 def _stands_apart(span: list[Place], rows: list[list[str]]) -> bool:
@@ -90,11 +92,11 @@ def _stands_apart(span: list[Place], rows: list[list[str]]) -> bool:
     return not (is_comment and "".join(around).strip())
 
 
-def _is_stray_copy(slot: SourceCell, host: SubmittedCell) -> bool:
+def _is_stray_copy(origin: SourceCell, host: SubmittedCell) -> bool:
     """A copy of a test or of prose can only stop an answer. A copy of set-up may be meant."""
-    harms = slot.role is Role.TEST or slot.holds_key or not slot.is_code
-    quoted = host.slot is not None and host.is_answer and not host.slot.is_code
-    return harms and not quoted and len(slot.given) >= _SHORTEST_TELLING_COPY
+    harms = origin.role is Role.TEST or origin.holds_key or not origin.is_code
+    quoted = host.origin is not None and host.is_answer and not host.origin.is_code
+    return harms and not quoted and len(origin.given) >= _SHORTEST_TELLING_COPY
 
 
 def _with_owners(
@@ -112,23 +114,23 @@ def _share_identity(
     whole: SubmittedCell, parts: list[SubmittedCell], cut: list[SourceCell], notes: Notes
 ) -> list[SubmittedCell]:
     """Decide what is left of the cell's label and kind for the text around what was cut out."""
-    rest = [part for part in parts if not part.slot]
-    if len(cut) > 1 or (rest and whole.slot not in (None, *cut)):
-        for slot in cut:
-            notes.add("Merged cells were taken apart", slot)
-    elif rest and cut and cut[0].is_staffs:
+    rest = [part for part in parts if not part.origin]
+    if len(cut) > 1 or (rest and whole.origin not in (None, *cut)):
+        for origin in cut:
+            notes.add("Merged cells were taken apart", origin)
+    elif rest and cut and cut[0].is_locked:
         notes.add("A locked cell was restored, and set apart from what was added to it", cut[0])
-    host = whole.slot if whole.is_staffs else None
-    if not whole.slot and len(cut) == 1 and cut[0].is_staffs:
+    host = whole.origin if whole.is_locked else None
+    if not whole.origin and len(cut) == 1 and cut[0].is_locked:
         host = cut[0]
 
     def identify(part: SubmittedCell) -> SubmittedCell:
-        if whole.slot and not whole.is_staffs and whole.slot not in cut and len(rest) == 1:
-            return replace(part, slot=whole.slot)
+        if whole.origin and not whole.is_locked and whole.origin not in cut and len(rest) == 1:
+            return replace(part, origin=whole.origin)
         kind = "code" if whole.is_code or _reads_as_code(part.text) else "markdown"
         return replace(part, kind=kind, found_in=host if host and host.is_code else None)
 
-    return [part if part.slot else identify(part) for part in parts]
+    return [part if part.origin else identify(part) for part in parts]
 
 
 def _reads_as_code(text: str) -> bool:

@@ -1,1 +1,1 @@
-"""Turn a reading into steps, and what they showed into points. Only this side has the key."""
+"""Turn a repaired notebook into steps, and their results into points. Only this side has a key."""

@@ -3,91 +3,61 @@
 import builtins
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from classlib.assignment import code
 from classlib.assignment.model import Check, Role, SourceCell
 from classlib.checks.judge import judge
 from classlib.execution.steps import CellResult, Failure
-from classlib.grading.repair.readings import RepairedNotebook
-from classlib.grading.repair.written import has_stray_prose, may_be_elsewhere
+from classlib.grading.reasons import Cause, Reason
+from classlib.grading.repair.notebook import RepairedNotebook
+from classlib.grading.results import Score
 
 _LONGEST_QUOTE = 300
 _LONGEST_ANSWER = 20_000
 _NO_ANSWER, _HIDDEN_FAILED = FIXED_WORDS = ("There is no answer.", "A hidden test failed.")
 
 
-@dataclass(frozen=True)
-class Score:
-    """What the tool itself makes of one question."""
-
-    points: float | None
-    """None where a person must decide."""
-    kind: str
-    message: str = ""
-    mistake: str = ""
-    see: str = ""
-    fingerprint: str = ""
-    answer: str = ""
-    remark: str = ""
-    """For staff only."""
-    doubt: str = ""
-    """Why the tool cannot stand behind any number of points."""
-
-
 def score(
-    reading: RepairedNotebook, ran: list[CellResult], ignored_stderr: str = ""
+    repaired: RepairedNotebook, ran: list[CellResult], ignored_stderr: str = ""
 ) -> dict[SourceCell, Score]:
+    """Each question's score in this run, before `losses` asks whether a loss is final."""
     scores = {}
-    for slot in reading.template.slots:
-        if slot.is_graded:
-            answers = reading.template.answers_for(slot)
-            if slot.role is Role.TEST:
-                found = _tested(reading, slot, ran, ignored_stderr)
+    for origin in repaired.source.cells:
+        if origin.is_graded:
+            answers = repaired.source.answers_for(origin)
+            if origin.role is Role.TEST:
+                found = _tested(repaired, origin, ran, ignored_stderr)
+            elif origin.role is Role.ANSWER and repaired.is_untouched(origin):
+                found = Score(0, "not attempted", _NO_ANSWER)
             else:
-                found = _left_to_a_person(reading, slot)
-            text = "\n\n".join(reading.answers[answer] for answer in answers)
-            scores[slot] = replace(found, answer=text[:_LONGEST_ANSWER])
+                found = Score(None, "written")
+            text = "\n\n".join(repaired.answers[answer] for answer in answers)
+            scores[origin] = replace(found, answer=text[:_LONGEST_ANSWER])
     return scores
 
 
-def is_untouched(reading: RepairedNotebook, answer: SourceCell) -> bool:
-    return code.lines(reading.answers[answer]) == answer.lines
-
-
-def _left_to_a_person(reading: RepairedNotebook, slot: SourceCell) -> Score:
-    if slot.role is not Role.ANSWER or not is_untouched(reading, slot):
-        return Score(None, "written")
-    if may_be_elsewhere(reading.pieces, slot, reading.damaged) or (
-        not slot.is_code and has_stray_prose(reading.handed_in, reading.template, reading.answers)
-    ):
-        remark = f"{slot.label} looks unanswered, but the answer may be in another cell."
-        return Score(None, "written", remark=remark)
-    return Score(0, "not attempted", _NO_ANSWER)
-
-
 def _tested(
-    reading: RepairedNotebook, slot: SourceCell, ran: list[CellResult], ignored_stderr: str
+    repaired: RepairedNotebook, origin: SourceCell, ran: list[CellResult], ignored_stderr: str
 ) -> Score:
-    test = ran[reading.position(slot)]
-    own = "\n".join(p.text for p in reading.pieces if p.is_code and not p.is_staffs)
+    test = ran[repaired.position(origin)]
+    own = "\n".join(p.text for p in repaired.cells if p.is_code and not p.is_locked)
     if test.stop:
         found = Score(0, "error", f"Your code {test.stop} while it was being tested.")
-    elif slot.check:
-        found = _judged(slot.check, slot.points, test, own)
+    elif origin.check:
+        found = _judged(origin.check, origin.points, test, own)
     else:
-        found = _plain(slot, test, own, ignored_stderr)
+        found = _plain(origin, test, own, ignored_stderr)
     if found.points != 0 or found.kind == "known mistake" or found.remark:
         return found
-    answers = reading.template.answers_for(slot)
-    if answers and all(is_untouched(reading, answer) for answer in answers):
+    answers = repaired.source.answers_for(origin)
+    if answers and all(map(repaired.is_untouched, answers)):
         return Score(0, "not attempted", _NO_ANSWER)
     # What went wrong in the answer cell explains more than the test's complaint about it.
-    for piece, cell in zip(reading.pieces, ran, strict=True):
-        if piece.slot in answers and piece.work and cell.stop:
-            return Score(0, "error", f"Your answer cell {cell.stop}.")
-        if piece.slot in answers and piece.work and cell.failure and found.kind != "wrong":
-            return Score(0, "error", _explain(cell.failure, own))
+    for cell, result in zip(repaired.cells, ran, strict=True):
+        if cell.origin in answers and cell.work and result.stop:
+            return Score(0, "error", f"Your answer cell {result.stop}.")
+        if cell.origin in answers and cell.work and result.failure and found.kind != "wrong":
+            return Score(0, "error", _explain(result.failure, own))
     return found
 
 
@@ -103,30 +73,23 @@ def _judged(check: Check, points: float, test: CellResult, own: str) -> Score:
     )
 
 
-def _plain(slot: SourceCell, test: CellResult, own: str, ignored_stderr: str) -> Score:
-    """An ordinary nbgrader test, whose last expression may be a number of points."""
+def _plain(origin: SourceCell, test: CellResult, own: str, ignored_stderr: str) -> Score:
+    """Score an ordinary nbgrader test, whose last expression may be a number of points."""
     if test.failure:
-        return _failed(slot, test.failure, own)
+        return _failed(origin, test.failure, own)
     if test.complaint and not (ignored_stderr and re.search(ignored_stderr, test.complaint)):
         return Score(0, "wrong", "The test reported a failure.")
     value = (test.value or "").strip()
     number = _number(re.sub(r"^np\.\w+\((.*)\)$", r"\1", value))
     if value in ("False", "np.False_") or (number is not None and not number >= 0):
-        remark = (
-            f"The test {slot.label} ended with the value {value} and gave no points; nbgrader "
-            "would give all of them. Use `assert` in it."
-        )
+        remark = Reason(Cause.TEST_GAVE_NO_POINTS, value)
         return Score(0, "wrong", "The test did not pass.", remark=remark)
-    if number is None or math.isclose(number, slot.points):
-        return Score(slot.points, "right")
+    if number is None or math.isclose(number, origin.points):
+        return Score(origin.points, "right")
     if _number(value) is None:
-        remark = (
-            f"The test {slot.label} ended with {value}, which nbgrader does not read as partial "
-            "credit, so it gave full points. If it is meant as points, wrap it in float()."
-        )
-        return Score(slot.points, "right", remark=remark)
-    if number > slot.points:
-        doubt = f"the test gave {value} points out of {slot.points:g}"
+        return Score(origin.points, "right", remark=Reason(Cause.TEST_GAVE_ALL_POINTS, value))
+    if number > origin.points:
+        doubt = Reason(Cause.TOO_MANY_POINTS, f"{value} points out of {origin.points:g}")
         return Score(None, "error", doubt=doubt)
     return Score(number, "partly right" if number else "wrong", "The test gave these points.")
 
@@ -138,11 +101,11 @@ def _number(text: str) -> float | None:
         return None
 
 
-def _failed(slot: SourceCell, failure: Failure, own: str) -> Score:
-    """Once hidden lines have run, the error's message may hold their inputs or answers."""
-    lines, given = (text.lstrip("\n").split("\n") for text in (slot.full, slot.given))
+def _failed(origin: SourceCell, failure: Failure, own: str) -> Score:
+    """Word a test's error. After hidden lines, its message may hold their inputs or answers."""
+    lines, given = (text.lstrip("\n").split("\n") for text in (origin.full, origin.given))
     upto = failure.line_number
-    is_visible = not slot.hidden_lines or (upto > 0 and lines[:upto] == given[:upto])
+    is_visible = not origin.hidden_lines or (upto > 0 and lines[:upto] == given[:upto])
     kind = "wrong" if failure.name == "AssertionError" and not failure.own_line else "error"
     if not is_visible and kind == "wrong":
         return Score(0, kind, _HIDDEN_FAILED)

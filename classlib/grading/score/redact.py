@@ -10,36 +10,41 @@ from dataclasses import replace
 
 from classlib.assignment.model import SourceCell
 from classlib.execution.steps import CellResult, Step
-from classlib.grading.repair.readings import RepairedNotebook
-from classlib.grading.score.marks import FIXED_WORDS, Score, score
+from classlib.grading.repair.notebook import RepairedNotebook
+from classlib.grading.results import Score
+from classlib.grading.score.marks import FIXED_WORDS, score
 from classlib.grading.score.script import has_secrets, script
 
 
 def made_public(
-    reading: RepairedNotebook,
+    repaired: RepairedNotebook,
     ran: list[CellResult],
     scores: dict[SourceCell, Score],
     run: Callable[[list[Step]], list[CellResult]],
     ignored_stderr: str,
 ) -> tuple[list[CellResult], dict[SourceCell, Score]]:
     """The outcomes and points of the full run, with outputs and words that can be shown."""
-    pieces = reading.pieces
-    first = next((n for n, piece in enumerate(pieces) if has_secrets(piece.slot)), len(pieces))
-    after = list(zip(pieces, ran, strict=True))[first + 1 :]
-    quoting = {slot for slot in scores if reading.position(slot) > first and _quotes(scores[slot])}
-    if not quoting and not any(cell.outputs and not has_secrets(p.slot) for p, cell in after):
+    cells = repaired.cells
+    first = next((n for n, cell in enumerate(cells) if has_secrets(cell.origin)), len(cells))
+    after = list(zip(cells, ran, strict=True))[first + 1 :]
+    quoting = {
+        origin for origin in scores if repaired.position(origin) > first and _quotes(scores[origin])
+    }
+    if not quoting and not any(result.outputs and not has_secrets(p.origin) for p, result in after):
         return ran, scores
     # Probes show nothing, so only those whose words are wanted need run again.
     steps = [
-        Step() if step.probes and piece.slot not in quoting else step
-        for piece, step in zip(pieces, script(reading, hidden=False), strict=True)
+        Step() if step.probes and cell.origin not in quoting else step
+        for cell, step in zip(cells, script(repaired, hidden=False), strict=True)
     ]
     disclosed = [
-        _disclose(full, public, has_secrets(piece.slot))
-        for piece, full, public in zip(pieces, ran, run(steps), strict=True)
+        _disclose(full, public, has_secrets(cell.origin))
+        for cell, full, public in zip(cells, ran, run(steps), strict=True)
     ]
-    shown = score(reading, disclosed, ignored_stderr) if quoting else {}
-    return disclosed, scores | {slot: _reworded(scores[slot], shown[slot]) for slot in quoting}
+    shown = score(repaired, disclosed, ignored_stderr) if quoting else {}
+    return disclosed, scores | {
+        origin: _reworded(scores[origin], shown[origin]) for origin in quoting
+    }
 
 
 def _quotes(found: Score) -> bool:
@@ -64,4 +69,6 @@ def _disclose(full: CellResult, public: CellResult, is_secret: bool) -> CellResu
         case _:
             observations = None
     outputs = full.outputs if is_secret else public.outputs
-    return replace(full, outputs=outputs, failure=failure, observations=observations)
+    return replace(
+        full, outputs=outputs, failures=[failure] if failure else [], observations=observations
+    )

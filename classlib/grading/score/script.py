@@ -1,51 +1,54 @@
-"""What the student's process is asked to run: one step for each piece of a reading."""
+"""What the student's process is asked to run: one step for each cell of a repaired notebook."""
+
+import re
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell
 from classlib.execution.steps import Step
-from classlib.grading.repair.pieces import SubmittedCell
-from classlib.grading.repair.readings import RepairedNotebook
+from classlib.grading.repair.cells import SubmittedCell
+from classlib.grading.repair.notebook import RepairedNotebook
 
 _SILENT_CHECKS = "from classlib.checks import Checks\ncheck = Checks.silent()"
 
 
-def script(reading: RepairedNotebook, hidden: bool = True) -> list[Step]:
-    """Without `hidden`, only what students could run themselves."""
-    idle = idle_showcases(reading)
-    return [Step() if piece in idle else _step(piece, hidden) for piece in reading.pieces]
+def script(repaired: RepairedNotebook, hidden: bool = True) -> list[Step]:
+    """The steps to run; without `hidden`, only those that students could run themselves."""
+    idle = idle_showcases(repaired)
+    return [Step() if cell in idle else _step(cell, hidden) for cell in repaired.cells]
 
 
-def has_secrets(slot: SourceCell | None) -> bool:
+def has_secrets(origin: SourceCell | None) -> bool:
     """Whether running it shows the student's code something that the student was not given."""
-    if slot and slot.check:
-        return slot.check.probes.has_unseen
-    return bool(slot and slot.role is Role.TEST and slot.hidden_lines)
+    if origin and origin.check:
+        return origin.check.probes.has_unseen
+    return bool(origin and origin.role is Role.TEST and origin.hidden_lines)
 
 
-def idle_showcases(reading: RepairedNotebook) -> list[SubmittedCell]:
+def idle_showcases(repaired: RepairedNotebook) -> list[SubmittedCell]:
     """The cells that only put finished answers to use, unless the student uses their variables."""
-    showcases = [piece for piece in reading.pieces if _is_showcase(piece.slot)]
-    provided = frozenset().union(*(code.binds(piece.text) for piece in showcases))
-    return [] if any(provided & code.reads(piece.work) for piece in reading.pieces) else showcases
+    showcases = [cell for cell in repaired.cells if _is_showcase(cell.origin)]
+    provided = frozenset().union(*(code.binds(cell.text) for cell in showcases))
+    return [] if any(provided & code.reads(cell.work) for cell in repaired.cells) else showcases
 
 
-def _is_showcase(slot: SourceCell | None) -> bool:
-    if not (slot and slot.role is Role.LOCKED and slot.given.startswith("if check.ready(")):
+def _is_showcase(origin: SourceCell | None) -> bool:
+    if not (origin and origin.role is Role.LOCKED and origin.given.startswith("if check.ready(")):
         return False
-    return len(code.statements(slot.given)) == 1
+    return len(code.statements(origin.given)) == 1
 
 
-def _step(piece: SubmittedCell, hidden: bool) -> Step:
-    slot = piece.slot
-    skipped = piece.skip or (slot and "skip-execution" in slot.metadata.get("tags", []))
-    if not piece.is_code or skipped:
+def _step(cell: SubmittedCell, hidden: bool) -> Step:
+    origin = cell.origin
+    skipped = cell.skip or (origin and "skip-execution" in origin.metadata.get("tags", []))
+    if not cell.is_code or skipped:
         return Step()
-    if slot is None or not slot.is_staffs:
-        return Step(piece.text)
-    if slot.holds_key:
+    if origin is None or not origin.is_locked:
+        # Under `%%time` the whole cell would be one statement.
+        return Step(re.sub(r"\A\s*%%time\b.*", "", cell.text), keep_going=True)
+    if origin.holds_key:
         return Step(_SILENT_CHECKS, "staff")
-    if slot.check:
-        probes = slot.check.probes
+    if origin.check:
+        probes = origin.check.probes
         return Step("", "test", probes if hidden else probes.without_unseen())
-    text = (slot.full if hidden else slot.given).lstrip("\n")
-    return Step(text, "test" if slot.role is Role.TEST else "staff")
+    text = (origin.full if hidden else origin.given).lstrip("\n")
+    return Step(text, "test" if origin.role is Role.TEST else "staff")

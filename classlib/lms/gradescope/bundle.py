@@ -60,10 +60,10 @@ def write_autograder(course: Course, name: str) -> tuple[Path, float]:
 def _has_no_secret(assignment: Assignment) -> bool:
     """Whether students can already run every test in full."""
     return all(
-        not slot.check.probes.has_unseen if slot.check else slot.full == slot.given
+        not origin.check.probes.has_unseen if origin.check else origin.full == origin.given
         for question in assignment.questions
         if not question.manual
-        for _, slot in [assignment.graded[question.name]]
+        for _, origin in [assignment.graded[question.name]]
     )
 
 

@@ -2,32 +2,32 @@
 
 import json
 import os
-import re
 import sys
 from pathlib import Path
 from typing import Any
 
 from classlib.assignment.course import Course
+from classlib.assignment.load import load_assignment
 from classlib.errors import CourseError
 from classlib.execution.sandbox import can_confine
 from classlib.files import write_whole
-from classlib.grading.results import Mark, Status, StudentResult
-from classlib.grading.single import check_solution, grade_folder
+from classlib.grading.events import Run
+from classlib.grading.final_grade import Student, final_grade
+from classlib.grading.reasons import Cause
+from classlib.grading.results import Mark, StudentResult, Work
+from classlib.grading.selftest import self_test, start_runner
+from classlib.grading.submission import mark_submission
 from classlib.lms.gradescope.bundle import SETTINGS
-from classlib.reports.feedback import wording
+from classlib.reports import wording
 
 NOBODY = 65534
 _IN_DOUBT = "NOT GRADED, so this 0 is not a mark. Ask your teaching staff to mark it by hand."
-# What a note tells staff to do on their own machine: a bracket or a sentence.
-_FOR_STAFF = re.compile(
-    r" \([^()]*overrides\.csv\)|(?<=\. )[^.]*(overrides\.csv|CourseDirectory).*"
-)
 
 
 def results_json(result: StudentResult, manual: set[str], visibility: str) -> dict[str, Any]:
-    """Only whether the file could be read is shown at once. More would probe hidden tests."""
+    """Gradescope's result. It shows at once only that the file was read: more would probe tests."""
     if not result.marks:
-        cause = _FOR_STAFF.sub("", result.notes[0]).strip()
+        cause = wording.for_student(result.holds)[0]
         return {
             "score": 0,
             "output": f"NOT GRADED, so this 0 is not a mark. {cause} Submit your notebook again.",
@@ -43,11 +43,11 @@ def results_json(result: StudentResult, manual: set[str], visibility: str) -> di
     }
     doubts = [
         {"name": "NEEDS ATTENTION", "status": "failed", "output": note, "visibility": "hidden"}
-        for note in result.notes[: result.status is Status.NEEDS_ATTENTION]
+        for note in wording.for_student(r for r in result.holds if r.cause is not Cause.UNMARKED)
     ]
     return {
         "score": sum(mark.points or 0 for mark in marks),
-        "output": "\n".join(result.repairs),
+        "output": "\n".join(wording.repairs(result)),
         "visibility": visibility,
         "stdout_visibility": "hidden",
         "tests": [*doubts, read, *(_test(mark, visibility) for mark in marks)],
@@ -69,7 +69,7 @@ def _test(mark: Mark, visibility: str) -> dict[str, Any]:
 def _separation(root: Path) -> dict[str, Any]:
     """Keep students' code from the source and the result: by Landlock, or else as another user."""
     if can_confine():
-        return {}
+        return {"confined": True}
     if os.geteuid() != 0:
         raise CourseError("This host has no Landlock, and only root can run code as another user.")
     for private in ("source", "results"):
@@ -81,10 +81,14 @@ def _separation(root: Path) -> dict[str, Any]:
 def main(job: str, root: Path) -> None:
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
     course, name = Course.load(root / "source" / "course"), settings["assignment"]
-    if job == "self-test":
-        check_solution(course, name, **_separation(root))
-        return
-    result = grade_folder(course, name, root / "submission", **_separation(root))
+    assignment = load_assignment(course, name)
+    with start_runner(course, assignment, **_separation(root)) as runner:
+        if job == "self-test":
+            self_test(assignment, runner)
+            return
+        outcome = mark_submission(root / "submission", assignment, runner).outcome
+    run = Run(outcome, Work(), assignment.digest)
+    result = final_grade(assignment, Student("", work=run.work), [run])
     answer = results_json(result, set(settings["manual"]), settings["visibility"])
     write_whole(root / "results" / "results.json", json.dumps(answer, indent=1))
 

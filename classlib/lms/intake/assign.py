@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from pathlib import Path, PurePosixPath
 
 from classlib.errors import CourseError
-from classlib.lms.intake.download import Download, DownloadedFile, HandIn
-from classlib.lms.intake.filenames import Label, Owner
+from classlib.lms.intake.download import Download, DownloadedFile, StudentFiles
+from classlib.lms.intake.filenames import Label
+from classlib.roster.matching import Owner
 from classlib.roster.register import Register
 
 
@@ -21,25 +24,30 @@ class Stray:
 
 @dataclass
 class Plan:
-    hand_ins: dict[str, HandIn] = field(default_factory=dict)
+    hand_ins: dict[str, StudentFiles] = field(default_factory=dict)
     strays: list[Stray] = field(default_factory=list)
     chosen: bool = False  # the TF named the student, so this replaces whatever they have
 
 
-def assign(download: Download, register: Register) -> Plan:
+def assign(download: Download, register: Register, masked: Mapping[int, str]) -> Plan:
+    """Give each hand-in to its student. `masked` has anonymous students by attachment number."""
     plan = Plan(strays=[Stray(*file, "names no student") for file in download.strays.items()])
-    claims: dict[str, list[HandIn]] = defaultdict(list)
+    claims: dict[str, list[StudentFiles]] = defaultdict(list)
+    ids = {*register.known, *(_folder_name(hand_in.owner.key) for hand_in in download.hand_ins)}
     for hand_in in download.hand_ins:
-        owner = hand_in.owner
-        found = _unmasked(hand_in, register) or register.candidates(owner)
+        owner, number = hand_in.owner, hand_in.attachment
+        found = [masked[number]] if number and number in masked else register.candidates(owner)
+        is_unknown = not found and owner.kind == "plain"
         if len(found) > 1:
             plan.strays += _strays(hand_in, f"fits {_list(found, register)}", found, register)
-        elif not found and owner.kind == "plain" and register.roster:
+        elif is_unknown and (near := _within(owner.key, ids, register)):
+            plan.strays += _strays(hand_in, f"may be from {_list(near, register)}", near, register)
+        elif is_unknown and register.roster:
             plan.strays += _strays(hand_in, _not_on_roster(owner, register), [], register)
         else:
             claims[found[0] if found else _new_id(owner, register)].append(hand_in)
     for student, claimed in claims.items():
-        together = HandIn(tuple(piece for hand_in in claimed for piece in hand_in.pieces))
+        together = StudentFiles(tuple(piece for hand_in in claimed for piece in hand_in.pieces))
         if len(claimed) == 1 or (download.kind == "plain" and student in register.known):
             plan.hand_ins[student] = together
         else:
@@ -49,7 +57,7 @@ def assign(download: Download, register: Register) -> Plan:
 
 
 def assign_to(student: str, download: Download, register: Register) -> Plan:
-    """The whole download is the work of the student whom the TF named."""
+    """Give the whole download to the student whom the TF named."""
     found = register.called(student)
     if len(found) > 1:
         raise CourseError(f"--student {student} fits {_list(found, register)}. Give one's id.")
@@ -69,13 +77,19 @@ def assign_to(student: str, download: Download, register: Register) -> Plan:
         )
         for origin, path in download.files.items()
     )
-    return Plan({chosen: HandIn(tuple(_owned_by(chosen, piece) for piece in pieces))}, chosen=True)
+    return Plan(
+        {chosen: StudentFiles(tuple(_owned_by(chosen, piece) for piece in pieces))}, chosen=True
+    )
 
 
-def _unmasked(hand_in: HandIn, register: Register) -> list[str]:
-    """Work that was marked anonymously keeps its attachment number when Canvas shows the name."""
-    student = register.by_attachment.get(hand_in.attachment, "")
-    return [student] if student.startswith("anon_") else []
+def _within(key: str, others: Collection[str], register: Register) -> list[str]:
+    """The students whose own name is part of this one, as `ana` is of `ana-redone`."""
+    words = re.findall(r"[^\W_]+", key.casefold())
+    ends = combinations(range(len(words) + 1), 2)
+    parts = {" ".join(words[start:end]) for start, end in ends if end - start < len(words)}
+    if register.roster:
+        return sorted({s for part in parts for s in register.candidates(Owner("plain", part))})
+    return [o for o in others if " ".join(re.findall(r"[^\W_]+", o.casefold())) in parts]
 
 
 def _owned_by(student: str, piece: DownloadedFile) -> DownloadedFile:
@@ -84,7 +98,9 @@ def _owned_by(student: str, piece: DownloadedFile) -> DownloadedFile:
     return replace(piece, label=replace(piece.label, owner=Owner("plain", student)))
 
 
-def _strays(hand_in: HandIn, reason: str, found: list[str], register: Register) -> list[Stray]:
+def _strays(
+    hand_in: StudentFiles, reason: str, found: list[str], register: Register
+) -> list[Stray]:
     rows = tuple(register.people[s].id if s in register.people else s for s in found)
     return [Stray(piece.origin, piece.path, reason, rows) for piece in hand_in.pieces]
 

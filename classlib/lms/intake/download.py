@@ -10,13 +10,13 @@ from classlib.errors import CourseError
 from classlib.files import digest_files
 from classlib.files.archive import MAX_FILES, unpack
 from classlib.lms.intake.filenames import (
-    Kind,
     Label,
-    Owner,
     canvas_label,
     moodle_label,
     plain_owner,
 )
+from classlib.roster.matching import Owner
+from classlib.roster.roster import Kind
 
 Files = Mapping[PurePosixPath, Path]
 """Where each file is on disk, by its path within the download."""
@@ -32,7 +32,7 @@ class DownloadedFile:
 
 
 @dataclass(frozen=True)
-class HandIn:
+class StudentFiles:
     pieces: tuple[DownloadedFile, ...]
 
     @property
@@ -64,7 +64,7 @@ class HandIn:
 @dataclass(frozen=True)
 class Download:
     kind: Kind
-    hand_ins: tuple[HandIn, ...]
+    hand_ins: tuple[StudentFiles, ...]
     strays: Files
     files: Files  # all of them, but for those of other assignments
 
@@ -86,7 +86,7 @@ def open_download(source: Path, scratch: Path) -> Files:
 
 
 def files_under(folder: Path) -> dict[PurePosixPath, Path]:
-    """Without what editors and operating systems leave behind."""
+    """The folder's files, without what editors and operating systems leave behind."""
     found = {}
     for path in folder.rglob("*"):
         relative = PurePosixPath(path.relative_to(folder).as_posix())
@@ -112,7 +112,7 @@ class Naming:
 
 
 def sort_download(files: Files, naming: Naming) -> Download:
-    """An LMS made the download if it named at least half of the files."""
+    """Group the files by student. An LMS made the download if it named at least half of them."""
     readers: dict[Kind, Callable] = {"moodle": moodle_label, "canvas": canvas_label}
     for kind, read in readers.items():
         labels = {origin: label for origin in files if (label := read(origin))}
@@ -127,7 +127,7 @@ def _grouped(kind: Kind, files: Files, labels: Mapping[PurePosixPath, Label]) ->
     for origin, label in labels.items():
         pieces[label.owner.key].append(DownloadedFile(label, origin, files[origin]))
     strays = {origin: path for origin, path in files.items() if origin not in labels}
-    return Download(kind, tuple(HandIn(tuple(own)) for own in pieces.values()), strays, files)
+    return Download(kind, tuple(StudentFiles(tuple(own)) for own in pieces.values()), strays, files)
 
 
 def _is_other_work(origin: PurePosixPath, naming: Naming) -> bool:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Literal
 
-Kind = Literal["canvas", "moodle", "plain"]
+from classlib.roster.matching import Owner
 
 # Canvas keeps all-digit parts out of the name, so the first two such parts are its ids.
 _CANVAS_OWNER = (
@@ -21,16 +20,7 @@ _MOODLE = re.compile(
     r"(?P<name>.*?)_(?P<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL
 )
 _SUFFIXES = re.compile(r"(\.(ipynb|json|txt|zip|py|pdf|html?))+$", re.IGNORECASE)
-_COPY_NUMBER = re.compile(r"\s*\([0-9]{1,2}\)$")
-
-
-@dataclass(frozen=True)
-class Owner:
-    """A student as a download names them. `key` is the system's id, or a plain file's name."""
-
-    kind: Kind
-    key: str
-    name: str = ""
+_VERSION = re.compile(r"(\s*\([0-9]{1,2}\)|[\s_-]+(v[0-9]+|copy[0-9]*|final))+$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -86,12 +76,12 @@ def plain_owner(name: str, titles: Collection[str]) -> str:
     >>> plain_owner("HW1 - Ana Cruz (2).ipynb", ["hw1"]), plain_owner("hw1.ipynb", ["hw1"])
     ('Ana Cruz', '')
     """
-    rest = _COPY_NUMBER.sub("", _SUFFIXES.sub("", name))
+    rest = _VERSION.sub("", _SUFFIXES.sub("", name))
     for title in sorted(titles, key=len, reverse=True):
         rest = re.sub(rf"(?<![^\W_]){re.escape(title)}(?![^\W_])", "", rest, flags=re.IGNORECASE)
-    return rest.strip(" _-.")
+    return _VERSION.sub("", rest.strip(" _-."))
 
 
 def _inside(name: str) -> str:
-    """A name chosen by a student must neither leave their folder nor set their hand-in time."""
+    """Rename a student's file if it would leave their folder or set their hand-in time."""
     return f"uploaded-{name}" if name.lower() in (".", "..", "timestamp.txt") else name

@@ -2,63 +2,45 @@
 
 import shlex
 import tempfile
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from classlib.assignment.course import Course
 from classlib.errors import CourseError
-from classlib.lms.intake import ledger as records
-from classlib.lms.intake import unplaced
+from classlib.files import write_whole
+from classlib.grading.class_list import ROSTER, ClassList
+from classlib.grading.events import HandIn, SeenInLms, latest
+from classlib.grading.final_grade import Student
+from classlib.grading.lateness import Lateness
+from classlib.grading.migrate import open_store
+from classlib.grading.reasons import Cause
+from classlib.grading.store import Store
+from classlib.lms.intake import placing
 from classlib.lms.intake.assign import Plan, assign, assign_to
-from classlib.lms.intake.classlist import ClassList
-from classlib.lms.intake.download import (
-    Naming,
-    open_download,
-    sort_download,
-)
-from classlib.lms.intake.filenames import Owner
-from classlib.lms.intake.ledger import Entry, Ledger
-from classlib.lms.intake.placing import place, record
+from classlib.lms.intake.download import Naming, open_download, sort_download
 from classlib.lms.intake.recognise import require_work
+from classlib.roster.matching import Owner
 from classlib.roster.register import Register
-from classlib.roster.roster import read_roster
-from classlib.roster.times import worksheet_time
+from classlib.roster.roster import Roster, read_roster
+from classlib.roster.times import parse_time, worksheet_time
 
 _ROSTERS = {"canvas": "Canvas gradebook", "moodle": "Moodle worksheet", "plain": "class list"}
+_PLACEMENTS = {
+    "new": "new",
+    "replaced": "handed in again (the earlier files are kept)",
+    "unchanged": "unchanged",
+    "older": "older, so the later hand-in stays",
+}
 
 
 @dataclass
 class Intake:
-    """What happened, as lists of student ids."""
-
-    roster: str = ""
-    download: str = ""
-    new: list[str] = field(default_factory=list)
-    replaced: list[str] = field(default_factory=list)
-    unchanged: list[str] = field(default_factory=list)
-    older: list[str] = field(default_factory=list)
-    unplaced: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
-    names: dict[str, str] = field(default_factory=dict)
-    advice: list[str] = field(default_factory=list)
-
-    def lines(self) -> list[str]:
-        lines = [self.roster]
-        if self.download:
-            counts = {"new": self.new, "handed in again": self.replaced}
-            counts |= {"unchanged": self.unchanged, "older than what is here": self.older}
-            told = ", ".join(f"{len(ids)} {what}" for what, ids in counts.items() if ids)
-            lines.append(f"{self.download}: {told or 'no submission placed'}.")
-        if self.replaced:
-            lines.append(
-                f"  Handed in again (the earlier files are kept): {self._named(self.replaced)}"
-            )
-        if self.older:
-            lines.append(f"  Older, so the later hand-in stays: {self._named(self.older)}")
-        return [*filter(None, lines), *self.advice, *self.unplaced, *self.warnings]
-
-    def _named(self, students: list[str]) -> str:
-        return ", ".join(f"{s} ({self.names[s]})" if self.names.get(s) else s for s in students)
+    placed: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """The students in the download, by `placing.Placement`."""
+    lines: list[str] = field(default_factory=list)
+    """What to tell the TF."""
 
 
 def take_in(
@@ -72,48 +54,50 @@ def take_in(
 
     With `student`, a download that holds one person's work is that student's.
     """
-    grades = course.grades(name)
-    ledger = records.read_ledger(grades)
-    intake = Intake()
-    if download or roster:
-        listed = read_roster(roster) if roster else records.remembered_roster(grades)
-        register = Register(course.students(name), ledger.entries, listed)
-        with tempfile.TemporaryDirectory() as scratch:
-            plan = Plan()
-            if download:
-                plan = _plan(course, name, download, Path(scratch), register, student, intake)
-            _require_fit(register, plan, download)
-            grades.mkdir(parents=True, exist_ok=True)
-            if roster and listed:
-                records.remember_roster(grades, listed)
-                size = len(listed.people)
-                intake.roster = f"{roster.name}: a {_ROSTERS[listed.kind]} with {size} on it."
-            _carry_out(course, name, plan, ledger, register, intake)
-        records.write_ledger(grades, ledger)
-    people = ClassList(course, name)
-    intake.unplaced, intake.warnings = people.unplaced, people.warnings
-    intake.names = people.names
-    for again in (intake.older or (intake.replaced if student else []))[:1]:
-        kept = (grades / records.EARLIER / again).glob("[0-9]*")
-        if last := max(kept, key=lambda folder: folder.name.zfill(9), default=None):
-            back = ["--from", last.relative_to(course.root).as_posix(), "--student", again]
-            intake.advice.append(f"  To go back to the files before, use: {shlex.join(back)}")
-    if student and intake.replaced and people.deadline:
-        stamp = course.submitted(name, intake.replaced[0]) / "timestamp.txt"
-        intake.advice.append(f"  Any earlier hand-in time stands. To change it, write {stamp}.")
+    intake, listed = Intake(), read_roster(roster) if roster else None
+    if not (download or roster):
+        return intake
+    people = ClassList(course, name, open_store(course, name), listed)
+    with tempfile.TemporaryDirectory() as scratch:
+        plan = _plan(people, download, Path(scratch), student) if download else Plan()
+        _require_fit(people.register, plan, download)
+        if listed:
+            note_marks(people.store, listed)
+            people.store.save()
+            write_whole(course.grades(name) / ROSTER, listed.path.read_bytes())
+            size = len(listed.people)
+            intake.lines.append(f"{listed.path.name}: a {_ROSTERS[listed.kind]} with {size} on it.")
+        _carry_out(people, plan, intake)
+    people.store.save()
+    people.extensions()  # one that fits no one on this roster is refused at once
+    if download:
+        intake.lines += _describe(people, download, intake.placed, chosen=bool(student))
     return intake
 
 
-def _plan(
-    course: Course,
-    name: str,
-    source: Path,
-    scratch: Path,
-    register: Register,
-    student: str | None,
-    intake: Intake,
-) -> Plan:
-    files = open_download(source, scratch)
+def note_marks(store: Store, roster: Roster) -> None:
+    """Remember the marks that a roster shows, so that no later export undoes one."""
+    if (seen := SeenInLms(roster.marks())).marks and seen != latest(SeenInLms, store.about()):
+        store.add(seen)
+
+
+def set_hand_in_time(course: Course, name: str, time: str, student: str | None) -> None:
+    """Write timestamp.txt for `student`, or else for all whose hand-in time is asked for."""
+    people = ClassList(course, name, open_store(course, name))
+    try:
+        moment = parse_time(time, people.deadline.zone if people.deadline else None, local=True)
+    except ValueError:
+        raise CourseError(f"--handed-in {time!r}: write it as 2027-03-05 23:59.") from None
+    lateness = Lateness(people)
+    for one in people.handed_in:
+        is_asked = Cause.TIME_UNKNOWN in (hold.cause for hold in lateness.apply(Student(one)).holds)
+        if one in people.register.called(student) if student else is_asked:
+            stamp = f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+            write_whole(course.submitted(name, one) / "timestamp.txt", stamp)
+
+
+def _plan(people: ClassList, source: Path, scratch: Path, student: str | None) -> Plan:
+    course, name, register = people.course, people.name, people.register
     notebooks = [path.stem for path in course.source(name).glob("*.ipynb")]
     naming = Naming(
         name,
@@ -121,16 +105,15 @@ def _plan(
         course.assignments(),
         is_student=lambda key: bool(register.candidates(Owner("plain", key))),
     )
-    download = sort_download(files, naming)
+    download = sort_download(open_download(source, scratch), naming)
     require_work(course, name, source, download.files)
-    origin = "named by student" if download.kind == "plain" else f"from {download.kind.title()}"
-    intake.download = f"{source.name}, {origin}"
     if student and len(download.hand_ins) <= 1:
-        hand_in = next(iter(download.hand_ins), None)
-        if download.kind == "plain" or not hand_in or len(register.candidates(hand_in.owner)) != 1:
-            intake.download = source.name
+        files = next(iter(download.hand_ins), None)
+        if download.kind == "plain" or not files or len(register.candidates(files.owner)) != 1:
             return assign_to(student, download, register)
-    plan = assign(download, register)
+    # Work that was marked anonymously keeps its attachment number when Canvas shows the name.
+    masked = {people.hand_in(s).attachment: s for s in people.handed_in if s.startswith("anon_")}
+    plan = assign(download, register, masked)
     if not plan.hand_ins and not any(stray.candidates for stray in plan.strays):
         first = next((f"{s.origin} {s.reason}" for s in plan.strays), f"it holds no {name} folder")
         raise CourseError(
@@ -141,7 +124,7 @@ def _plan(
 
 
 def _require_fit(register: Register, plan: Plan, download: Path | None) -> None:
-    """One student may have joined late. If no one is on the roster, it is another class's."""
+    """Refuse a roster that has none of the students. One alone may have joined late."""
     owners = {s: h.owner for s, h in plan.hand_ins.items()} if download else register.owners
     fitting = (s in register.people or register.rows(owner) for s, owner in owners.items())
     if register.roster and len(owners) > 1 and not any(fitting):
@@ -152,23 +135,44 @@ def _require_fit(register: Register, plan: Plan, download: Path | None) -> None:
         )
 
 
-def _carry_out(
-    course: Course, name: str, plan: Plan, ledger: Ledger, register: Register, intake: Intake
-) -> None:
-    grades = course.grades(name)
-    for student, hand_in in plan.hand_ins.items():
-        person = register.people.get(student)
-        # With the name kept, a roster that numbers students differently still finds them.
-        owner = Owner("plain", student, person.name if person else "")
-        entry = ledger.entries.setdefault(student, Entry(owner))
-        outcome = place(course, name, student, hand_in, entry, plan.chosen)
-        getattr(intake, outcome).append(student)
-        if outcome != "older":
-            record(entry, hand_in, worksheet_time(register, student), outcome == "replaced")
-    for student, entry in ledger.entries.items():
-        time = worksheet_time(register, student)
-        if time != entry.moodle_time and (entry.moodle_time_is_old or not entry.moodle_time):
-            entry.moodle_time, entry.moodle_time_is_old = time, False
-    unplaced.release(grades, ledger, (p for h in plan.hand_ins.values() for p in h.pieces))
+def _carry_out(people: ClassList, plan: Plan, intake: Intake) -> None:
+    for student in dict.fromkeys([*plan.hand_ins, *people.handed_in]):
+        recorded = after = latest(HandIn, people.store.about(student))
+        time = worksheet_time(people.register, student)
+        if files := plan.hand_ins.get(student):
+            # With the name kept, a roster that numbers students differently still finds them.
+            person = people.register.people.get(student)
+            owner = Owner("plain", student, person.name if person else "")
+            before = recorded or HandIn(owner, student=student)
+            placement = placing.place(people, files, before, plan.chosen)
+            intake.placed[placement].append(student)
+            after = placing.updated(before, files, placement, time)
+        if (
+            after
+            and time != after.moodle_time
+            and (after.moodle_time_is_old or not after.moodle_time)
+        ):
+            after = replace(after, moodle_time=time, moodle_time_is_old=False)
+        if after and after != recorded:
+            people.store.add(replace(after, at=datetime.now(UTC)))
+    placing.release_unplaced(people, (f for h in plan.hand_ins.values() for f in h.pieces))
     for stray in plan.strays:
-        unplaced.keep(grades, ledger, stray)
+        placing.keep_unplaced(people, stray)
+
+
+def _describe(
+    people: ClassList, download: Path, placed: dict[str, list[str]], chosen: bool
+) -> list[str]:
+    counts = (f"{len(placed[how])} {words}" for how, words in _PLACEMENTS.items() if placed[how])
+    lines = [f"{download.name}: {', '.join(counts) or 'no submission placed'}."]
+    for how in filter(placed.get, ("replaced", "older")):
+        named = (f"{s} ({people.names[s]})" if people.names.get(s) else s for s in placed[how])
+        lines.append(f"  {how.capitalize()}: {', '.join(named)}")
+    for again in (placed["older"] or placed["replaced"] * chosen)[:1]:
+        kept = (people.course.grades(people.name) / placing.EARLIER / again).glob("[0-9]*")
+        if last := max(kept, key=lambda folder: folder.name.zfill(9), default=None):
+            back = ["--from", last.relative_to(people.course.root).as_posix(), "--student", again]
+            lines.append(f"  To go back to the files before, use: {shlex.join(back)}")
+    if chosen and placed["replaced"] and people.deadline:
+        lines.append("  Any earlier hand-in time stands. To change it, add --handed-in TIME.")
+    return lines

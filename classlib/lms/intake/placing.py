@@ -1,44 +1,44 @@
-"""Make a hand-in a student's submission, and keep whatever it replaces."""
+"""Put a download's files in their student's folder, or aside. Nothing is ever deleted."""
 
 import shutil
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from classlib.assignment.course import Course
 from classlib.files import digest_files, place_files, regular_files
-from classlib.lms.intake.download import HandIn
-from classlib.lms.intake.ledger import EARLIER, Entry
+from classlib.grading.class_list import UNPLACED, ClassList
+from classlib.grading.events import HandIn, Unplaced, of_kind
+from classlib.lms.intake.assign import Stray
+from classlib.lms.intake.download import DownloadedFile, StudentFiles
 from classlib.roster.times import read_timestamp
 
-Outcome = Literal["new", "replaced", "unchanged", "older"]
+EARLIER = "earlier"
+Placement = Literal["new", "replaced", "unchanged", "older"]
 
 
-def place(
-    course: Course, name: str, student: str, hand_in: HandIn, entry: Entry, chosen: bool
-) -> Outcome:
-    """A later submission that is already there stays, unless the TF has `chosen` this one."""
-    folder, grades = course.submitted(name, student), course.grades(name)
+def place(people: ClassList, files: StudentFiles, before: HandIn, chosen: bool) -> Placement:
+    """Make these the student's files. A later hand-in stays, unless the TF has `chosen` these."""
+    grades = people.course.grades(people.name)
+    folder = people.course.submitted(people.name, before.student)
     exists = folder.exists()
-    if exists and entry.digests[-1:] == [hand_in.digest]:
+    if exists and before.digests[-1:] == (files.digest,):
         return "unchanged"  # and whatever the TF has mended or added in the folder stays
-    if exists and digest_files(regular_files(folder)) == hand_in.digest:
+    if exists and digest_files(regular_files(folder)) == files.digest:
         return "unchanged"
-    draft = grades / ".incoming"
+    draft, earlier = grades / ".incoming", grades / EARLIER / before.student
     shutil.rmtree(draft, ignore_errors=True)
-    place_files(hand_in.paths, draft)
-    earlier = grades / EARLIER / student
-    if exists and not chosen and _is_older(hand_in, entry, draft, folder):
-        if hand_in.digest in entry.digests:
-            shutil.rmtree(draft)
-        else:
+    place_files(files.paths, draft)
+    if exists and not chosen and _is_older(files, before, draft, folder):
+        if files.digest not in before.digests:
             _put_aside(draft, earlier)
-            entry.digests.insert(0, hand_in.digest)
+        shutil.rmtree(draft, ignore_errors=True)
         return "older"
     if exists:
         # Work that is sent again is no less late, and nothing says that it is more.
         stamp = "timestamp.txt"
-        if hand_in.owner.kind == "plain" and (folder / stamp).is_file():
+        if files.owner.kind == "plain" and (folder / stamp).is_file():
             place_files({} if (draft / stamp).exists() else {Path(stamp): folder / stamp}, draft)
         _put_aside(folder, earlier)
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -46,14 +46,14 @@ def place(
     return "replaced" if exists else "new"
 
 
-def _is_older(hand_in: HandIn, entry: Entry, draft: Path, current: Path) -> bool:
-    if hand_in.attachment and hand_in.attachment != entry.attachment:
-        return hand_in.attachment < entry.attachment
+def _is_older(files: StudentFiles, before: HandIn, draft: Path, current: Path) -> bool:
+    if files.attachment and files.attachment != before.attachment:
+        return files.attachment < before.attachment
     try:
         theirs, ours = read_timestamp(draft), read_timestamp(current)
     except ValueError:
         theirs = ours = None
-    return theirs < ours if theirs and ours and theirs != ours else hand_in.digest in entry.digests
+    return theirs < ours if theirs and ours and theirs != ours else files.digest in before.digests
 
 
 def _put_aside(folder: Path, earlier: Path) -> None:
@@ -61,16 +61,50 @@ def _put_aside(folder: Path, earlier: Path) -> None:
     shutil.move(folder, next(p for n in count(1) if not (p := earlier / str(n)).exists()))
 
 
-def record(entry: Entry, hand_in: HandIn, moodle_time: str, replaced: bool) -> None:
-    entry.digests = [*(d for d in entry.digests if d != hand_in.digest), hand_in.digest]
-    if hand_in.owner.kind == "plain":
-        entry.through_lms &= not replaced
-        return
-    labels = {file: piece.label for file, piece in hand_in.files.items()}
-    entry.owner, entry.through_lms = hand_in.owner, True
-    entry.late = any(label.late for label in labels.values())
-    entry.attachment = max(entry.attachment, hand_in.attachment)
-    entry.return_as = {file: label.return_as for file, label in labels.items() if label.return_as}
-    same_time = bool(moodle_time) and moodle_time == entry.moodle_time
-    entry.moodle_time_is_old = same_time and (replaced or entry.moodle_time_is_old)
-    entry.moodle_time = moodle_time
+def updated(before: HandIn, files: StudentFiles, placement: Placement, time: str) -> HandIn:
+    """What is known of a student once these files are placed. `time` is from Moodle's worksheet."""
+    others = tuple(digest for digest in before.digests if digest != files.digest)
+    if placement == "older":
+        return replace(before, digests=(files.digest, *others))
+    after, is_replaced = replace(before, digests=(*others, files.digest)), placement == "replaced"
+    if files.owner.kind == "plain":
+        return replace(after, through_lms=before.through_lms and not is_replaced)
+    labels = {name: file.label for name, file in files.files.items()}
+    is_same_time = bool(time) and time == before.moodle_time
+    return replace(
+        after,
+        owner=files.owner,
+        through_lms=True,
+        late=any(label.late for label in labels.values()),
+        attachment=max(before.attachment, files.attachment),
+        return_as={name: label.return_as for name, label in labels.items() if label.return_as},
+        moodle_time=time,
+        moodle_time_is_old=is_same_time and (is_replaced or before.moodle_time_is_old),
+    )
+
+
+def keep_unplaced(people: ClassList, stray: Stray) -> None:
+    """Copy a file to ``unplaced/``, unless the TF has dealt with this very file before."""
+    known = {file.path: file for file in of_kind(Unplaced, people.store.about())}
+    digest, path = digest_files({Path(): stray.path}), _inside_download(stray.origin)
+    if path in known and known[path].digest != digest:
+        path = f"{digest[:8]}/{path}"
+    if path not in known:
+        place_files({Path(path): stray.path}, people.course.grades(people.name) / UNPLACED)
+    if (event := Unplaced(path, digest, stray.reason, stray.candidates)) != known.get(path):
+        people.store.add(event)
+
+
+def release_unplaced(people: ClassList, placed: Iterable[DownloadedFile]) -> None:
+    """Remove the copies of files that have now found their student."""
+    folder = people.course.grades(people.name) / UNPLACED
+    kept = {(folder / file.path).resolve(): file.digest for file in people.unplaced}
+    for file in placed if kept else ():
+        twin = (folder / _inside_download(file.origin)).resolve()
+        for copy in {file.path.resolve(), twin} & kept.keys():
+            if copy.exists() and kept[copy] == digest_files({Path(): file.path}):
+                copy.unlink()
+
+
+def _inside_download(origin: PurePosixPath) -> str:
+    return "/".join(origin.parts[1:]) or origin.name

@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-from classlib.assignment.course import Course
 from classlib.checks.show import with_code
 from classlib.files import digest, package_digest, write_whole
+from classlib.grading.records import Records
 from classlib.grading.results import ClassResults, Status
-from classlib.lms.intake import unplaced
-from classlib.lms.intake.ledger import read_ledger
 from classlib.pages.templates import environment
+from classlib.reports import wording
 from classlib.reports.class_report import findings, similarity
-from classlib.reports.feedback import wording
+from classlib.reports.summary import unplaced_files
 
 MOST_PAIRS = 10
 _KINDS = ("right", "partly right", "known mistake", "wrong", "error", "not attempted", "unmarked")
@@ -22,12 +21,10 @@ _STATUSES = {
 }
 
 
-def write_report(course: Course, results: ClassResults) -> Path:
-    """The page ends with a hash of all that went into it, and is left alone while that holds."""
-    name = results.assignment
-    grades = course.grades(name)
-    path = grades / "report.html"
-    strays = unplaced.describe(name, unplaced.waiting(grades, read_ledger(grades)))
+def write_report(records: Records, results: ClassResults) -> Path:
+    """Write report.html, unless the hash at its end says that nothing in it would change."""
+    path = records.course.grades(records.name) / "report.html"
+    strays = tuple(unplaced_files(records.people))
     stamp = f"\n<!-- {digest(package_digest(), results, strays)} -->\n"
     if not (path.exists() and path.read_bytes().endswith(stamp.encode())):
         write_whole(path, render_report(results, strays) + stamp)
@@ -42,6 +39,7 @@ def render_report(results: ClassResults, strays: tuple[str, ...] = ()) -> str:
     pages.filters |= {"points": wording.points, "percent": "{:.0%}".format, "with_code": with_code}
     return pages.get_template("class_report/report.html").render(
         results=results,
+        for_staff=wording.for_staff,
         statuses=[(words, results.having(status)) for status, words in _STATUSES.items()],
         attention=results.having(Status.NEEDS_ATTENTION),
         missing=results.having(Status.MISSING),

@@ -3,17 +3,17 @@
 import json
 import re
 
-from classlib.grading.collect.reading import Notebook
+from classlib.grading.collect.reading import SavedNotebook
 from classlib.grading.results import Mark, StudentResult
-from classlib.reports.feedback import wording
+from classlib.reports import wording
 
 
-def with_feedback(notebook: Notebook, assignment: str, student: StudentResult) -> str:
+def with_feedback(notebook: SavedNotebook, assignment: str, student: StudentResult) -> str:
     summary = [f"# Feedback on {_literal(assignment)}: {wording.headline(student)}"]
     summary += map(_literal, wording.explanations(student))
     texts = ["\n\n".join(summary), "\n\n".join(map(_paragraph, student.marks))]
-    if student.repairs:
-        listed = "\n".join(f"- {_literal(repair)}" for repair in student.repairs)
+    if repairs := wording.repairs(student):
+        listed = "\n".join(f"- {_literal(repair)}" for repair in repairs)
         texts.append(f"**Repairs and notes**\n\n{listed}")
     texts.append("---\n\nYour notebook follows, as you handed it in.")
     cells: list[dict] = [{"cell_type": "markdown", "metadata": {}, "source": t} for t in texts]

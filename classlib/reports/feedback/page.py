@@ -14,11 +14,11 @@ from classlib.assignment.model import Assignment, Role, SourceCell, SourceNotebo
 from classlib.checks.show import with_code
 from classlib.errors import CourseError
 from classlib.grading.collect.reading import text_of
-from classlib.grading.record.sanitise import PICTURES, safe_attachments, safe_outputs
 from classlib.grading.results import Mark, StudentResult
+from classlib.grading.sanitise import PICTURES, safe_attachments, safe_outputs
 from classlib.pages.prose import prose_html, python_html
 from classlib.pages.templates import environment
-from classlib.reports.feedback import wording
+from classlib.reports import wording
 from classlib.reports.redact_outputs import secret_lines, without_colour, without_secrets
 
 _LONGEST_HIGHLIGHTED = 20_000
@@ -40,7 +40,7 @@ def render_page(
     student: StudentResult,
     notebooks: dict[SourceNotebook, list[dict[str, Any]]],
 ) -> str:
-    """`notebooks` holds the cells that are in ``autograded/``."""
+    """The page as HTML. `notebooks` holds the cells that are in ``autograded/``."""
     marks = {assignment.graded[mark.question][1]: mark for mark in student.marks}
     return _layout().render(
         assignment=assignment.name,
@@ -59,31 +59,33 @@ def _layout() -> Layout:
 
 
 def _cells(
-    template: SourceNotebook, cells: list[dict[str, Any]], marks: dict[SourceCell, Mark]
+    source: SourceNotebook, cells: list[dict[str, Any]], marks: dict[SourceCell, Mark]
 ) -> list[_Shown]:
-    slots = [
-        template.by_grade_id.get(cell["metadata"].get("nbgrader", {}).get("grade_id"))
+    origins = [
+        source.by_grade_id.get(cell["metadata"].get("nbgrader", {}).get("grade_id"))
         for cell in cells
     ]
     texts = [
-        slot.given if slot and slot.is_staffs else text_of(cell["source"])
-        for slot, cell in zip(slots, cells, strict=True)
+        origin.given if origin and origin.is_locked else text_of(cell["source"])
+        for origin, cell in zip(origins, cells, strict=True)
     ]
-    hidden = (line for slot in template.slots if not slot.check for line in slot.hidden_lines)
+    hidden = (line for origin in source.cells if not origin.check for line in origin.hidden_lines)
     secrets = secret_lines(hidden, "\n".join(texts))
     shown = []
-    for slot, cell, text in zip(slots, cells, texts, strict=True):
+    for origin, cell, text in zip(origins, cells, texts, strict=True):
         if "from classlib.checks import Checks" in text:  # the rest of that cell is the key
             continue
-        outputs = [] if slot and slot.hidden_lines else safe_outputs(cell.get("outputs", []), None)
+        outputs = (
+            [] if origin and origin.hidden_lines else safe_outputs(cell.get("outputs", []), None)
+        )
         is_code = cell["cell_type"] == "code"
         shown.append(
             _Shown(
                 _code(text) if is_code else _prose(text, cell.get("attachments", {})),
                 is_code,
-                slot is not None and slot.role is Role.ANSWER,
+                origin is not None and origin.role is Role.ANSWER,
                 list(map(_output, without_secrets(outputs, secrets))),
-                marks.get(slot) if slot else None,
+                marks.get(origin) if origin else None,
             )
         )
     return shown

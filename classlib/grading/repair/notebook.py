@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from classlib.assignment import code
 from classlib.assignment.model import SourceCell, SourceNotebook
-from classlib.grading.collect.reading import Cell
+from classlib.grading.collect.reading import SavedCell
+from classlib.grading.repair.cells import Notes, SubmittedCell
 from classlib.grading.repair.content import recognise
 from classlib.grading.repair.labels import label
 from classlib.grading.repair.locked import restore_locked, without_harmful_additions
 from classlib.grading.repair.merges import unmerge
 from classlib.grading.repair.order import put_in_order
-from classlib.grading.repair.pieces import Notes, SubmittedCell
 from classlib.grading.repair.splits import rejoin
 from classlib.grading.repair.timing import When, time_tests
 from classlib.grading.repair.written import gather_written
@@ -41,70 +42,66 @@ _OTHER_CHOICES = {
 class RepairedNotebook:
     """A notebook that can be run and marked: it has every cell of the source."""
 
-    template: SourceNotebook
-    pieces: list[SubmittedCell]
+    source: SourceNotebook
+    cells: list[SubmittedCell]
     main: frozenset[SubmittedCell]
-    """The pieces that carry the source's metadata."""
+    """The cells that carry the source's metadata."""
     answers: dict[SourceCell, str]
     """For each answer cell, all that the student wrote for it."""
     repairs: list[str]
-    handed_in: Sequence[Cell] = ()
-    merged: bool = False
-    """Whether any text had to be cut out of a cell."""
+    handed_in: Sequence[SavedCell] = ()
 
-    @property
-    def damaged(self) -> bool:
-        return bool(self.repairs)
+    def is_untouched(self, answer: SourceCell) -> bool:
+        return code.lines(self.answers[answer]) == answer.lines
 
-    def position(self, slot: SourceCell) -> int:
-        return next(n for n, p in enumerate(self.pieces) if p.slot is slot and p in self.main)
+    def position(self, origin: SourceCell) -> int:
+        return next(n for n, p in enumerate(self.cells) if p.origin is origin and p in self.main)
 
     def script(self) -> list[SourceCell | str | None]:
         """Equal for two readings that run the same code in the same order."""
-        return [p.slot if p.is_staffs else p.text for p in self.pieces if p.is_code]
+        return [p.origin if p.is_locked else p.text for p in self.cells if p.is_code]
 
 
-class Readings:
-    def __init__(self, cells: Sequence[Cell], template: SourceNotebook) -> None:
+class Repairer:
+    def __init__(self, handed_in: Sequence[SavedCell], source: SourceNotebook) -> None:
         notes = Notes()
-        pieces = label(cells, template, notes)
-        pieces = unmerge(pieces, template, notes)
-        self._merged = any(piece.loose for piece in pieces)
-        pieces = rejoin(pieces, notes)
-        pieces = recognise(pieces, template, notes)
-        pieces = restore_locked(pieces, notes)
-        self._pieces = gather_written(pieces, template, notes)
-        self._template = template
-        self._cells = cells
+        cells = label(handed_in, source, notes)
+        cells = unmerge(cells, source, notes)
+        cells = rejoin(cells, notes)
+        cells = recognise(cells, source, notes)
+        cells = restore_locked(cells, notes)
+        self._cells = gather_written(cells, source, notes)
+        self._source = source
+        self._handed_in = handed_in
         self.natural = self._read(Choices(), notes)
 
     def others(self) -> Iterator[tuple[str, RepairedNotebook]]:
         """Each reading that runs differently, with what sets it apart."""
         scripts = [self.natural.script()]
-        has_extras = any(piece.work and not piece.is_answer for piece in self._pieces)
+        has_extras = any(cell.work and not cell.is_answer for cell in self._cells)
         for difference, choices in _OTHER_CHOICES.items():
             # With nothing repaired, the only choice is when the student's extra cells run.
-            if not (self.natural.damaged or has_extras and choices.when != "natural"):
+            if not (self.natural.repairs or has_extras and choices.when != "natural"):
                 continue
-            reading = self._read(choices, Notes())
-            if reading.script() not in scripts:
-                scripts.append(reading.script())
-                yield difference, reading
+            repaired = self._read(choices, Notes())
+            if repaired.script() not in scripts:
+                scripts.append(repaired.script())
+                yield difference, repaired
 
     def _read(self, choices: Choices, notes: Notes) -> RepairedNotebook:
-        template = self._template
-        pieces = [piece for piece in self._pieces if choices.keep_foreign or not piece.foreign]
-        pieces = without_harmful_additions(pieces, template, choices.keep_merged)
+        source = self._source
+        cells = [cell for cell in self._cells if choices.keep_foreign or not cell.foreign]
+        cells = without_harmful_additions(cells, source, choices.keep_merged)
         ordered = put_in_order(
-            pieces, template, notes, move_work=choices.move_work, run_copies=choices.run_copies
+            cells, source, notes, move_work=choices.move_work, run_copies=choices.run_copies
         )
-        pieces, parts = time_tests(ordered, template, notes, choices.when)
-        texts = {p.slot: [p.text] for p in pieces if p.slot and p.is_answer and not p.is_code}
+        cells, parts = time_tests(ordered, source, notes, choices.when)
+        texts = {p.origin: [p.text] for p in cells if p.origin and p.is_answer and not p.is_code}
         for block, counted in parts.items():
-            for piece in counted:
-                slot = piece.slot if piece.slot in block.answers else block.answers[-1]
-                texts.setdefault(slot, []).append(piece.text)
-        answers = {slot: "\n\n".join(texts[slot]) for slot in texts}
+            for cell in counted:
+                origin = cell.origin if cell.origin in block.answers else block.answers[-1]
+                texts.setdefault(origin, []).append(cell.text)
+        answers = {origin: "\n\n".join(texts[origin]) for origin in texts}
         return RepairedNotebook(
-            template, pieces, ordered.main, answers, notes.sentences(), self._cells, self._merged
+            source, cells, ordered.main, answers, notes.sentences(), self._handed_in
         )

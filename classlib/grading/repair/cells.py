@@ -15,7 +15,7 @@ class SubmittedCell:
 
     text: str
     kind: str
-    slot: SourceCell | None = None
+    origin: SourceCell | None = None
     """The cell of the source that it is, or is a part or a copy of."""
     found_in: SourceCell | None = None
     """The cell of staff's that it was added to."""
@@ -31,31 +31,31 @@ class SubmittedCell:
     saved_outputs: list[Any] = field(default_factory=list)
 
     @classmethod
-    def given(cls, slot: SourceCell, restored: bool = False) -> "SubmittedCell":
-        return cls(slot.given, slot.kind, slot, restored=restored)
+    def given(cls, origin: SourceCell, restored: bool = False) -> "SubmittedCell":
+        return cls(origin.given, origin.kind, origin, restored=restored)
 
     @property
     def is_code(self) -> bool:
         return self.kind == "code"
 
     @property
-    def is_staffs(self) -> bool:
-        return self.slot is not None and self.slot.is_staffs
+    def is_locked(self) -> bool:
+        return self.origin is not None and self.origin.is_locked
 
     @property
     def is_answer(self) -> bool:
-        return self.slot is not None and self.slot.role is Role.ANSWER
+        return self.origin is not None and self.origin.role is Role.ANSWER
 
     @cached_property
     def is_as_given(self) -> bool:
-        return self.slot is not None and code.lines(self.text) == self.slot.lines
+        return self.origin is not None and code.lines(self.text) == self.origin.lines
 
     @cached_property
     def work(self) -> str:
         """The statements that the student wrote in it."""
-        if not self.is_code or self.is_staffs or self.skip or self.repeat:
+        if not self.is_code or self.is_locked or self.skip or self.repeat:
             return ""
-        return code.added(self.text, self.slot.given) if self.slot else self.text
+        return code.added(self.text, self.origin.given) if self.origin else self.text
 
 
 class Notes:
@@ -64,14 +64,16 @@ class Notes:
     def __init__(self) -> None:
         self._about: dict[str, dict[SourceCell | None, None]] = defaultdict(dict)
 
-    def add(self, sentence: str, slot: SourceCell | None = None) -> None:
-        self._about[sentence][slot] = None
+    def add(self, sentence: str, origin: SourceCell | None = None) -> None:
+        self._about[sentence][origin] = None
 
     def sentences(self) -> list[str]:
-        return [f"{sentence}{_listed(slots)}." for sentence, slots in self._about.items()]
+        return [f"{sentence}{_listed(origins)}." for sentence, origins in self._about.items()]
 
 
-def _listed(slots: dict[SourceCell | None, None]) -> str:
-    labels = [slot.label for slot in sorted(filter(None, slots), key=lambda slot: slot.index)]
+def _listed(origins: dict[SourceCell | None, None]) -> str:
+    labels = [
+        origin.label for origin in sorted(filter(None, origins), key=lambda origin: origin.index)
+    ]
     more = f" and {len(labels) - 6} more" if len(labels) > 6 else ""
     return f": {', '.join(labels[:6])}{more}" if labels else ""

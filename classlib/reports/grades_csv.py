@@ -1,0 +1,90 @@
+"""grades.csv. It is only a view, so a mark that someone types in it stops the next command."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from classlib.assignment.course import Course
+from classlib.assignment.model import FIRST_COLUMNS
+from classlib.errors import refuse
+from classlib.files import write_whole
+from classlib.files.sheets import read_sheet, write_rows
+from classlib.grading.overrides import find_student
+from classlib.grading.records import Records
+from classlib.grading.results import ClassResults
+from classlib.reports import wording
+
+FILE_NAME = "grades.csv"
+# Under .state/: what was last written, and what is being written.
+_WRITTEN, _WRITING = "written.csv", "writing.csv"
+_NO_MARKS = ("student_id", "name", "status", "notes")
+
+
+def write_grades(course: Course, results: ClassResults) -> None:
+    name = results.assignment
+    header = [*FIRST_COLUMNS, *(question.name for question in results.questions)]
+    rows = [
+        [
+            *(s.id, s.name, s.status.value),
+            *(s.auto_score, s.manual_score, s.late_penalty, s.score, s.max_score),
+            " ".join(wording.for_staff([*s.holds, *s.remarks], name)),
+            *([mark.points for mark in s.marks] or [None] * len(results.questions)),
+        ]
+        for s in results.students
+    ]
+    path, state = course.grades(name) / FILE_NAME, course.state(name)
+    if path.exists() and not any((state / copy).exists() for copy in (_WRITTEN, _WRITING)):
+        write_whole(
+            path.parent / "earlier" / FILE_NAME, path.read_bytes()
+        )  # it may have been edited
+    write_rows(state / _WRITING, [header, *rows])
+    write_whole(path, (state / _WRITING).read_bytes())
+    (state / _WRITING).replace(state / _WRITTEN)
+
+
+def refuse_typed_marks(records: Records, results: ClassResults) -> None:
+    """Raise a `CourseError` if grades.csv holds a mark that writing it anew would lose."""
+    path, state = (
+        records.course.grades(records.name) / FILE_NAME,
+        records.course.state(records.name),
+    )
+    copies = [state / copy for copy in (_WRITTEN, _WRITING) if (state / copy).exists()]
+    if not (copies and path.exists()):
+        return
+    if same := [copy for copy in copies if copy.read_bytes() == path.read_bytes()]:
+        same[0].replace(state / _WRITTEN)
+        return
+    known = {cell for copy in copies for cell in _marks(copy, records.students)}
+    known |= {(student.id, "score", student.score) for student in results.students}
+    known |= {(s.id, mark.question, mark.points) for s in results.students for mark in s.marks}
+    refuse(
+        f"{path} has been edited, but no mark is read from it. Put these in overrides.csv or "
+        "Formgrader, or delete the file to drop them, and run again:",
+        (
+            f"{student}: {column} is {value:g}"
+            if isinstance(value, float)
+            else f"{student}: {value}"
+            for student, column, value in _marks(path, records.students)
+            if (student, column, value) not in known
+        ),
+    )
+
+
+def _marks(path: Path, students: list[str]) -> Iterator[tuple[str, str, object]]:
+    """Each filled cell, as its student, column and value, however a spreadsheet has saved it."""
+    sheet = read_sheet(path, lambda top: top.column("student_id") is not None)
+    if sheet is None:
+        yield path.name, "", "it has lost its header"
+    for row in sheet.rows if sheet else ():
+        student = sheet.cell(row, "student_id") if sheet else ""
+        with suppress(ValueError):
+            student = find_student(student, students)
+        for title, text in zip(sheet.header if sheet else (), row.cells, strict=True):
+            if text.strip() and title not in _NO_MARKS:
+                yield student, title, _number(text)
+
+
+def _number(text: str) -> object:
+    with suppress(ValueError):
+        return float(text.replace(",", "."))
+    return text

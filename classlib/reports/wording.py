@@ -1,0 +1,168 @@
+"""Results and reasons in words, for staff or for the student."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from classlib.grading.batch import LOG_FILE
+from classlib.grading.reasons import Cause, Reason
+from classlib.grading.results import Mark, StudentResult
+
+_OVERRIDE = "set a score in overrides.csv."
+_DECIDE = f"Mark it in Formgrader, or {_OVERRIDE}"
+_CONFIRM = "Correct the mark in Formgrader, or press Resolve."
+# For each cause: what happened, and what staff can do about it.
+_WORDS = {
+    Cause.NOT_RUN: ("This version has not been graded yet.", "Run `classlib grade {name}`."),
+    Cause.NO_NOTEBOOK: ("{detail}.", f"Ask the student for the notebook, or {_OVERRIDE}"),
+    Cause.WHICH_FILE: ("{detail}.", "Name the one to grade in the file column of overrides.csv."),
+    Cause.TOO_LARGE: ("{detail}.", "Remove what is not needed, or raise max_dir_size."),
+    Cause.UNRUNNABLE: ("{detail}.", f"Read it, and {_OVERRIDE}"),
+    Cause.GRADER_FAULT: (
+        "The grader failed on this submission, with {detail}.",
+        f"Report the traceback in grades/{{name}}/{LOG_FILE}, and {_OVERRIDE}",
+    ),
+    Cause.FAILS_HERE: (
+        "{questions}: {line} fails here with {detail}, which the student's saved output does not "
+        "show.",
+        _DECIDE,
+    ),
+    Cause.STOPPED_HERE: ("{questions}: {line} {detail} here.", _DECIDE),
+    Cause.PASSED_FOR_STUDENT: ("{questions}: wrong here, but the saved check passed.", _DECIDE),
+    Cause.CODE_NOT_RUN: ("{questions}: {line} is in a text cell or was cut off.", _DECIDE),
+    Cause.OTHER_FILE: ("{questions}: the answer may be in another file ({where}).", _DECIDE),
+    Cause.OTHER_READING: ("{questions}: it earns {detail}.", _DECIDE),
+    Cause.TOO_MANY_POINTS: ("{questions}: the test gave {detail}.", _DECIDE),
+    Cause.UNMARKED: ("To mark in Formgrader: {questions}.", ""),
+    Cause.ANSWER_CHANGED: ("{questions} has changed since it was given {detail}.", _CONFIRM),
+    Cause.POINTS_CHANGED: ("{questions} was given {detail}, and has other points now.", _CONFIRM),
+    Cause.NOW_EARNS_MORE: ("{questions} was given {detail}, and now earns more.", _CONFIRM),
+    Cause.ODD_MARK: ("{questions} has a manual mark of {detail}.", _CONFIRM),
+    Cause.TWO_MARKS: (
+        "{questions} has two marks, {detail}: is gradebook.db an old copy?",
+        _CONFIRM,
+    ),
+    Cause.RULING_OUTDATED: (
+        "The work has changed since their row in overrides.csv was written.",
+        "Delete the row, or edit its reason to keep it.",
+    ),
+    Cause.UNPLACED_FILE: (
+        "A file may be theirs.",
+        "Delete it, or run `classlib grade {name} --from {file} --student {student}`.",
+    ),
+    Cause.TIME_UNKNOWN: (
+        "The work came in after the deadline, with no hand-in time.",
+        'Run `classlib grade {name} --student {student} --handed-in "YYYY-MM-DD HH:MM"`.',
+    ),
+    Cause.TIME_UNREADABLE: (
+        "The hand-in time {detail!r} cannot be read for certain.",
+        "Write it in {where}, in the form 2027-03-05 23:59:00 America/New_York.",
+    ),
+    Cause.WORKSHEET_OLDER: (
+        "These files are newer than Moodle's worksheet, so their hand-in time is not known.",
+        "Download the worksheet again, and use --roster.",
+    ),
+    Cause.WORKSHEET_NEWER: (
+        "Moodle's worksheet has a hand-in of {detail}.",
+        "Download both again, and use --from and --roster.",
+    ),
+    Cause.EXTENSION_IN_MOODLE: ("Moodle shows an extension.", "Add it to deadlines.toml."),
+    Cause.RULING: ("The score is from overrides.csv: {detail}.", ""),
+    Cause.REPAIR: ("{detail}", ""),
+    Cause.LATE: ("{detail}", ""),
+    Cause.LATE_IN_CANVAS: ("Canvas marks this LATE; any penalty is left to Canvas.", ""),
+    Cause.ON_TIME_IN_CANVAS: ("Canvas does not mark this late: no penalty.", ""),
+    Cause.NO_TIME: ("No hand-in time is known, so no late penalty was taken.", ""),
+    Cause.NOT_ON_ROSTER: ("Not on the roster.", ""),
+    Cause.AMBIGUOUS_ROW: ("No row of the roster is surely theirs: see line {detail}.", ""),
+    Cause.ANSWER_ELSEWHERE: ("{questions} looks unanswered, but see {line}.", ""),
+    Cause.TEST_GAVE_NO_POINTS: (
+        "The test {questions} ended with the value {detail} and gave no points.",
+        "nbgrader would give all of them. Use `assert` in it.",
+    ),
+    Cause.TEST_GAVE_ALL_POINTS: (
+        "The test {questions} ended with {detail}, which nbgrader does not read as partial credit.",
+        "It gave full points. If it is meant as points, wrap it in float().",
+    ),
+    Cause.MIGRATED: ("{about}{detail}.", ""),
+}
+
+
+def for_staff(reasons: Iterable[Reason], assignment: str) -> list[str]:
+    """A sentence for each reason, with the next step. Questions with one reason share one."""
+    questions: dict[Reason, list[str]] = defaultdict(list)
+    for reason in reasons:
+        questions[replace(reason, question="")].append(reason.question)
+    return [
+        _fill(" ".join(_WORDS[reason.cause]), reason, names, assignment).strip()
+        for reason, names in questions.items()
+    ]
+
+
+def for_student(reasons: Iterable[Reason], cause: Cause | None = None) -> list[str]:
+    """What happened, with no step for staff; of one `cause` only, if it is given."""
+    chosen = (reason for reason in reasons if cause in (None, reason.cause))
+    return [_fill(_WORDS[reason.cause][0], reason, [reason.question], "") for reason in chosen]
+
+
+def _fill(words: str, reason: Reason, questions: list[str], assignment: str) -> str:
+    named = ", ".join(f"`{question}`" for question in questions if question)
+    quoted = reason.where.partition("\n")[0][:100].replace("`", "'")
+    return words.format(
+        **vars(reason),
+        name=assignment,
+        questions=named,
+        about=named and f"{named}: ",
+        line=f"`{quoted}`" if quoted else "the answer",
+        file=shlex.quote(reason.where),
+        student=shlex.quote(reason.detail),
+    )
+
+
+def repairs(student: StudentResult) -> list[str]:
+    return for_student(student.remarks, Cause.REPAIR)
+
+
+def lateness(student: StudentResult) -> str:
+    return " ".join(for_student(student.remarks, Cause.LATE))
+
+
+def points(value: float) -> str:
+    return f"{round(value, 2) + 0:g}"
+
+
+def headline(student: StudentResult) -> str:
+    if student.score is not None:
+        return f"{points(student.score)} out of {points(student.max_score)}"
+    so_far = (student.auto_score or 0) + (student.manual_score or 0)
+    return f"{points(so_far)} out of {points(student.max_score)} so far"
+
+
+def explanations(student: StudentResult) -> list[str]:
+    """Why the headline is not simply the sum of the marks."""
+    if student.overridden:
+        return ["Your teaching staff set this score by hand."]
+    lines = ["Some answers have yet to be marked."] if student.score is None else []
+    if student.late_penalty:
+        lines.append(
+            f"A late penalty of {points(student.late_penalty)} applies. {lateness(student)}"
+        )
+    return lines
+
+
+def result(mark: Mark) -> str:
+    if mark.points is None:
+        return "Not marked yet"
+    if mark.by_hand:
+        return "Marked by staff"
+    return f"Known mistake: {mark.mistake}" if mark.mistake else mark.kind.capitalize()
+
+
+def advice(mark: Mark) -> str:
+    lecture, _, section = mark.see.partition(": ")
+    return f"{mark.message} See lecture {lecture}, “{section}”." if section else mark.message
+
+
+def fraction(mark: Mark) -> str:
+    return f"{'–' if mark.points is None else points(mark.points)} / {points(mark.max_points)}"
