@@ -27,10 +27,11 @@ vegaEmbed("#{id}", ...{arguments});
 def picture_name(spec: dict[str, Any]) -> str:
     """Names a slider's saved picture by its labels, axes and starting values.
 
-    Fitted values and last digits differ between versions of a library, so they are left out.
+    Fitted values and last digits differ between machines, so they are left out.
     """
     rows = [table.count("\n") for table in spec.get("datasets", {}).values()]
-    text = json.dumps(spec | {"datasets": rows}, sort_keys=True)
+    controls = [param for param in spec.get("params", []) if "bind" in param]
+    text = json.dumps(spec | {"datasets": rows, "params": controls}, sort_keys=True)
     rounded = re.sub(r"\d\.\d{6,}", lambda number: f"{float(number[0]):.4f}", text)
     return sha256(rounded.encode()).hexdigest()[:16] + ".png"
 

@@ -17,6 +17,19 @@ expect.set_options(timeout=90_000)
 ON_SHOW = ".jp-deck-mod-visible:not(.jp-deck-mod-layer)"
 HEADING = "Bayes' theorem: why, and is k = 1 (or L1) enough?"
 ANCHOR = "Bayes'-theorem:-why,-and-is-k-=-1-(or-L1)-enough?"
+TALK = [
+    text("# Talk", "slide"),
+    *(text("## Code", "slide"), text("An aside", "skip"), new_code_cell("6 * 7")),
+    text("An aside", "skip"),
+    *(text("## Long\n\n" + "line\n\n" * 40, "slide"), note(1)),
+    *(text("## Ask\n\n" + ANSWER, "slide"), text("An aside", "skip")),
+    text("Later", "fragment"),
+    text("## Move", "slide"),
+    new_code_cell("from classlib import explore\nexplore.screening()"),
+    text("## End", "slide"),
+    *(text("paragraph\n\n" * 10, "skip") for _ in range(30)),
+    text(f"## {HEADING}", "skip"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -24,19 +37,7 @@ def lab(root, tmp_path_factory):
     folder = tmp_path_factory.mktemp("staff")
     shutil.copy(root / "lectures/03_fitting.ipynb", folder)
     made = {
-        "talk": [
-            text("# Talk", "slide"),
-            *(text("## Code", "slide"), text("An aside", "skip"), new_code_cell("6 * 7")),
-            text("An aside", "skip"),
-            *(text("## Long\n\n" + "line\n\n" * 40, "slide"), note(1)),
-            *(text("## Ask\n\n" + ANSWER, "slide"), text("An aside", "skip")),
-            text("Later", "fragment"),
-            text("## Move", "slide"),
-            new_code_cell("from classlib import explore\nexplore.screening()"),
-            text("## End", "slide"),
-            *(text("paragraph\n\n" * 10, "skip") for _ in range(30)),
-            text(f"## {HEADING}", "skip"),
-        ],
+        "talk": TALK,
         "links": [text(f"[There](talk.ipynb#{ANCHOR})")],
     }
     for name, cells in made.items():
@@ -68,8 +69,7 @@ def test_a_presenters_keys(lab, page):
         page.keyboard.press(key)
         expect(shown(shows)).to_be_in_viewport()
 
-    present_in_lab(page, lab("talk"))
-    count = page.locator(".jp-Cell").count()
+    present_in_lab(page, lab("talk"), len(TALK))
     press("ArrowRight", "Code")
     expect(page.locator(ON_SHOW)).to_have_count(2)
     page.locator(f"{ON_SHOW} .cm-content:visible").click()
@@ -79,7 +79,7 @@ def test_a_presenters_keys(lab, page):
     for key in "badd":
         page.keyboard.press(key)
     press("PageDown", "Long")
-    assert page.locator(".jp-Cell").count() == count
+    assert page.locator(".jp-Cell").count() == len(TALK)
     page.mouse.move(600, 400)
     page.mouse.wheel(0, 5000)
     expect(shown("Long")).not_to_be_in_viewport()
@@ -104,7 +104,7 @@ def test_a_presenters_keys(lab, page):
 def test_every_slide_of_a_lecture_fits_in_lab(root, lab, page):
     cells = nbformat.read(root / "lectures/03_fitting.ipynb", 4).cells
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
-    present_in_lab(page, lab("03_fitting"))
+    present_in_lab(page, lab("03_fitting"), len(cells))
     slides = list(walk_in_lab(page))
     assert [slide for slide in slides if slide[1]] == []
     assert len(slides) == kinds.count("slide")

@@ -75,10 +75,12 @@ def move_slider(page, figure):
     )
 
 
-def present_in_lab(page, url):
+def present_in_lab(page, url, cells):
     """Open a lecture, run it all and start the deck, as docs/presenting.md says."""
     page.goto(url)
     page.get_by_text("| Idle").wait_for()
+    # Lab adds a long notebook's cells to the page a few at a time.
+    page.locator(".jp-Notebook .jp-Cell").nth(cells - 1).wait_for(state="attached")
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_text("Run All Cells", exact=True).click()
     page.locator(".vega-embed input").first.wait_for(state="attached")
