@@ -7,15 +7,9 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
+from classlib.assignment.links import LINK, release_remark
 from classlib.handout.assignments import BuiltAssignment, release_day
 from classlib.workspace.notebooks import checksum, is_as_released
-
-# Code is matched too, and left alone: a[i](x) is no link.
-_LINK = re.compile(
-    r"(?P<ticks>`+)[\s\S]*?(?P=ticks)"
-    r"|(?<!!)\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\])*)\]"
-    r"\((?P<path>[^():#\s]+)(?:#(?:[^()\s]|\([^()\s]*\))*)?\)"
-)
 
 
 def unlink_held_back(
@@ -26,7 +20,7 @@ def unlink_held_back(
 
     def remark(target: str) -> str | None:
         when = dates.get("/".join(target.split("/")[:2]))
-        return f" (from {release_day(when)})" if when else None
+        return release_remark(release_day(when)) if when else None
 
     _unlink(cells, path, remark)
 
@@ -49,6 +43,6 @@ def _unlink(cells: Sequence[NotebookNode], path: str, remark: Callable[[str], st
     for cell in cells:
         if cell.cell_type == "markdown":
             was_released = is_as_released(cell)
-            cell.source = _LINK.sub(replace, cell.source)
-            if was_released:  # or the grader would take it for a student's edit
+            cell.source = LINK.sub(replace, cell.source)
+            if was_released:  # or nbgrader would take it for a student's edit
                 cell.metadata.nbgrader.checksum = checksum(cell)

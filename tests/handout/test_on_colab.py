@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
 from classlib.site import assets
+from tests.assignments.copies import solutions, student_copy
 from tests.handout import hosts
 from tests.handout.hosts import ON_COLAB, as_colab_saves, faults, handed_out, outputs, verdicts
 
@@ -55,28 +56,36 @@ def test_the_grader_takes_it_back_and_runs_none_of_the_code_that_it_carries(runs
         cell.source = cell.source.replace("def _set_up", "import numpy\ndel numpy.array\ndef _x")
         return notebook
 
-    def bare(notebook):
-        for cell in notebook.cells:
-            cell.metadata = {}
-        return notebook
-
     saved = nbformat.writes(runs[2])
     copies = {
         "solved": nbformat.reads(saved, 4),
         "tampered": tampered(nbformat.reads(saved, 4)),
-        "bare": bare(nbformat.reads(saved, 4)),
-        "blank": handed_out("ex05", solved=False),
     }
+    full = sum(c.metadata.get("nbgrader", {}).get("points", 0) for c in runs[2].cells)
+    rows = graded(course, "ex05", copies)
+    assert [(status, float(score)) for status, score, _ in rows.values()] == [("graded", full)] * 2
+
+
+def test_a_homework_is_graded_as_its_plain_copy_is_even_with_no_metadata(course):
+    copies = {}
+    for name, make in {"one": handed_out, "plain": lambda n: student_copy(n, solutions(n))}.items():
+        copies[name], copies[f"{name}-bare"] = make("hw2"), make("hw2")
+        for cell in copies[f"{name}-bare"].cells:
+            cell.metadata = {}
+    rows = graded(course, "hw2", copies)
+    assert rows["one"] == rows["plain"] and rows["one-bare"] == rows["plain-bare"]
+    assert rows["one"][0] == "graded" and float(rows["one"][1]) > 30
+
+
+def graded(course, name, copies):
+    """Each student's status, score and notes."""
     for student, notebook in copies.items():
-        (folder := course / "submitted" / student / "ex05").mkdir(parents=True)
-        (folder / "ex05.ipynb").write_text(as_colab_saves(notebook))
-    subprocess.run(["classlib", "grade", "ex05"], cwd=course, check=True, capture_output=True)
-    with (course / "grades/ex05/grades.csv").open(encoding="utf-8-sig") as sheet:
-        rows = {row["student_id"]: row for row in csv.DictReader(sheet)}
-    full = sum(c.metadata.get("nbgrader", {}).get("points", 0) for c in copies["blank"].cells)
-    assert {name: (row["status"], float(row["score"])) for name, row in rows.items()} == {
-        name: ("graded", 0 if name == "blank" else full) for name in copies
-    }
+        (folder := course / "submitted" / student / name).mkdir(parents=True)
+        (folder / f"{name}.ipynb").write_text(as_colab_saves(notebook))
+    subprocess.run(["classlib", "grade", name], cwd=course, check=True, capture_output=True)
+    with (course / f"grades/{name}/grades.csv").open(encoding="utf-8-sig") as sheet:
+        rows = csv.DictReader(sheet)
+        return {row["student_id"]: (row["status"], row["score"], row["notes"]) for row in rows}
 
 
 def test_a_lecture_runs_and_its_slider_is_a_picture_until_its_scripts_arrive(host, runs, page):

@@ -2,9 +2,10 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from classlib.assignment.links import without_links
 from classlib.assignment.model import Assignment, SourceNotebook
 from classlib.errors import CourseError
 from classlib.files import digest, digest_file, digest_files, regular_files
@@ -89,7 +90,22 @@ def find_notebooks(
     if faults and renamed and not picked:
         raise Unmarkable(Cause.WHICH_FILE, f"{faults[0]}, and may be newer than {renamed[0].name}")
     notes = [f"{fault}, and was left out." for fault in faults] + _notes(chosen, assignment)
+    chosen = {source: _with_links(candidate, source) for source, candidate in chosen.items()}
     return Found(chosen, _data(files, chosen), notes, [*map(str, others)], [] if picked else faults)
+
+
+def _with_links(candidate: Candidate, source: SourceNotebook) -> Candidate:
+    """Give staff's text back the links that a handout took out of it."""
+    texts = (cell.given for cell in source.cells if not cell.is_code)
+    given = {words: text for text in texts if (words := without_links(text)) != text}
+    longest = max(map(len, given.values()), default=0)
+    cells = tuple(
+        replace(cell, text=given.get(without_links(cell.text), cell.text))
+        if cell.kind == "markdown" and len(cell.text) < 2 * longest
+        else cell
+        for cell in candidate.notebook.cells
+    )
+    return replace(candidate, notebook=replace(candidate.notebook, cells=cells))
 
 
 def _require_within_limits(files: dict[Path, Path], assignment: Assignment) -> None:
