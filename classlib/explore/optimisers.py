@@ -145,6 +145,6 @@ def _contours(surface: LossSurface) -> tuple[Axis, Axis, list[Spec]]:
             shape(path, filled=False, color="#AAAAAA", strokeWidth=1),
             mark("point", x=best[0], y=best[1], shape="cross", size=160, color=MODEL_COLOURS[1]),
             text(say("start"), x=0, y=0, dx=14, align="left"),
-            text(say("lowest"), x=best[0], y=best[1], dx=-12, dy=-14, align="right"),
+            text(say("lowest"), x=best[0], y=best[1], dy=20, align="center"),
         ],
     )

@@ -41,7 +41,7 @@ CLAIMS = {
     "have the most disease": (
         "y_train.groupby(train['ChestPain']).mean().idxmax() == 'asymptomatic'"
     ),
-    "half of them had angina": "train.groupby('ChestPain')['ExAng'].mean()['asymptomatic'] > 0.5",
+    "these patients had angina": "train.groupby('ChestPain')['ExAng'].mean()['asymptomatic'] > 0.5",
     "k-NN wins one of the five folds": (
         "(by_fold(searches['k-NN']) > by_fold(searches['logistic'])).sum() == 1"
     ),
