@@ -1,7 +1,6 @@
 """The time that a handed-out notebook's folded cell adds, where nothing needs installing."""
 
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from classlib.handout.assignments import read_assignments
 from classlib.handout.one_file import assignment_files, lecture_file
 from classlib.workspace.running import run_all
 
-TURNS = 5
+TURNS = 7
 
 
 def rows() -> Iterator[Row]:
@@ -38,13 +37,12 @@ def rows() -> Iterator[Row]:
 
 
 def _seconds(cells: list[NotebookNode]) -> float:
-    """From the start of the first cell to the end of the last, in a fresh kernel."""
-    times: list[float] = []
-
-    def note(**_: object) -> None:
-        times.append(time.perf_counter())
-
+    """The CPU time of a fresh kernel, from the start of the first cell to the end of the last."""
+    start, end = map(
+        nbformat.v4.new_code_cell,
+        ("import time; _start = time.process_time()", "print(time.process_time() - _start)"),
+    )
+    notebook = nbformat.v4.new_notebook(cells=[start, *cells, end])
     with tempfile.TemporaryDirectory() as folder:
-        notebook = nbformat.v4.new_notebook(cells=cells)
-        run_all(notebook, Path(folder), on_cell_start=note, on_cell_executed=note)
-    return times[-1] - times[0]
+        run_all(notebook, Path(folder))
+    return float(notebook.cells[-1].outputs[0].text)

@@ -9,7 +9,7 @@ from benchmarks import ROOT, Row, best_of, duration
 
 
 def rows() -> list[Row]:
-    lectures = sorted(map(str, ROOT.glob("lectures/*.ipynb")))
+    lectures = sorted(map(str, ROOT.glob("lectures/[0-9]*.ipynb")))
     ours, largest = _measure("classlib", "publish", "--to")
     peer, peer_largest = _measure("nbconvert", "--to", "slides", *lectures, "--output-dir")
     return [
