@@ -10,6 +10,11 @@ from classlib.authoring import projector, stamps
 from classlib.errors import CourseError, refuse
 from classlib.workspace.copying import course_folder, enclosing_copy
 
+_IGNORE_PRIVATE = 'c.CourseDirectory.ignore.append("private")'
+_HIDE_ATTACHMENTS = """\
+c.ClearMarkScheme.check_attachment_leakage = False
+c.GenerateAssignment.preprocessors.append("classlib.assignment.attachments.ClearAttachments")"""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -35,6 +40,8 @@ def stale_jobs(root: Path, only: Sequence[str] = ()) -> Iterator[Job]:
         )
     if not config.is_file():
         yield Job(config.name, partial(_configure, config))
+    elif lacking := _lacking_settings(config, assignments):
+        yield Job(f"the end of {config.name}", partial(_add_settings, config, lacking))
     for path in lectures:
         if path.stem in wanted:
             notebook = stamps.read(path)
@@ -75,6 +82,24 @@ def _assignment_jobs(root: Path, folder: Path) -> Iterator[Job]:
 
 def _configure(config: Path) -> None:
     copyfile(course_folder() / config.name, config)
+
+
+def _lacking_settings(config: Path, assignments: list[Path]) -> list[str]:
+    """Those by which nbgrader's own commands keep private files and attachments from students."""
+    text = config.read_text(encoding="utf-8")
+    needed = {
+        _IGNORE_PRIVATE: lambda path: (path.parent / "private").is_dir(),
+        _HIDE_ATTACHMENTS: lambda path: any(
+            it.get("attachments") for it in stamps.read(path)["cells"]
+        ),
+    }
+    return [it for it, needs in needed.items() if it not in text and any(map(needs, assignments))]
+
+
+def _add_settings(config: Path, settings: list[str]) -> None:
+    with config.open("a", encoding="utf-8") as file:
+        file.write("\n# Added by `classlib build`, so that students get nothing of the staff's.\n")
+        file.writelines(f"{setting}\n" for setting in settings)
 
 
 # Each step imports its libraries only when there is work for it.

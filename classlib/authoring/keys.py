@@ -1,25 +1,42 @@
 """Make an assignment's keys from its own run, and write them into its key regions."""
 
+import json
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import nbformat
 
-from classlib.authoring import stamps, validate_keys
+from classlib.assignment.course import Course
+from classlib.authoring import lint, mutation, stamps, validate_keys
 from classlib.authoring.markup import markup_faults
-from classlib.authoring.run_variants import VariantRuns, run_variants
+from classlib.authoring.run_variants import (
+    Profile,
+    Run,
+    assignment_of,
+    combined_mistakes,
+    run_solution,
+    run_variants,
+)
 from classlib.authoring.saving import editing
 from classlib.checks import source
+from classlib.checks.declarations import Question, Variant
 from classlib.checks.judge import judge
-from classlib.checks.key import Key, KnownMistake, PublicKeys, encode
-from classlib.checks.source import Question
+from classlib.checks.key import Example, Key, KnownMistake, Observation, PublicKeys, encode
 from classlib.errors import CourseError, refuse
 
 _BEGIN, _END = "### BEGIN KEY (written by classlib build)", "### END KEY"
 _REGION = re.compile(r"(?ms)^### BEGIN KEY.*?^### END KEY\n?")
 _REFUSED = "the keys were not written."
 _IMPORT = "from classlib.checks import Checks"
+_AT_THE_BOUNDARY = Variant(
+    "a comparison at its boundary",
+    "",
+    "Your result is wrong only where two values are exactly equal. Look at each comparison: "
+    "should it be `<` or `<=`, `>` or `>=`?",
+)
+_LONGEST_DERIVED = 50_000  # characters; a key holds many
 
 
 def save_keys(path: Path) -> None:
@@ -27,7 +44,7 @@ def save_keys(path: Path) -> None:
         try:
             refuse("nothing was built.", markup_faults(notebook.cells))
             if any(map(source.is_check_cell, notebook.cells)):
-                _write_keys(notebook.cells, path.parent)
+                _write_keys(notebook.cells, path.parent.resolve())
         except CourseError as error:
             raise CourseError(f"{path}: {error}") from None
         stamps.record(notebook, "keys", stamps.keys_stamp(notebook, path.parent))
@@ -39,10 +56,8 @@ def _write_keys(cells: list[nbformat.NotebookNode], folder: Path) -> None:
     names = [question.name for question in questions]
     twice = {name for name in names if names.count(name) > 1}
     refuse(_REFUSED, (f"two questions are called {name}." for name in twice))
-    runs = run_variants(cells, questions, folder)
-    refuse(_REFUSED, validate_keys.solution_faults(questions, runs.solved))
-    keys = {question.name: _make_key(question, runs) for question in questions}
-    refuse(_REFUSED, validate_keys.key_faults(questions, keys, runs))
+    refuse(_REFUSED, (fault for it in questions for fault in validate_keys.declaration_faults(it)))
+    keys, remarks = _make_keys(cells, questions, folder)
 
     public = PublicKeys(questions[0].probes.setup, {n: public_key(key) for n, key in keys.items()})
     load = f'{_IMPORT}\n\ncheck = Checks("{encode(public)}")  # fmt: skip'
@@ -50,37 +65,118 @@ def _write_keys(cells: list[nbformat.NotebookNode], folder: Path) -> None:
     for question in questions:
         cell = cells[question.test_index]
         mark = f'check.mark("{encode(keys[question.name])}", {cell.metadata.nbgrader.points})'
-        cell.source = _with_hidden_key(cell.source, f"{_BEGIN}\n{mark}  # fmt: skip\n{_END}")
+        region = [_BEGIN, *remarks[question.name], f"{mark}  # fmt: skip", _END]
+        cell.source = _with_hidden_key(cell.source, "\n".join(region))
 
 
-def _make_key(question: Question, runs: VariantRuns) -> Key:
-    name = question.name
-    mistakes = [
-        KnownMistake(m.name, m.hint, m.see, m.part, runs.variants[name, m].observed[name])
-        for m in question.mistakes
-    ]
+def _make_keys(
+    cells: list[nbformat.NotebookNode], questions: list[Question], folder: Path
+) -> tuple[dict[str, Key], dict[str, list[str]]]:
+    """By question, its key and the comments that name what its test lets through."""
+    course = Course.load(folder.parent.parent)
+    shared = course.config.GradingLimits.get("readable", ())
+    readable = [(folder.parent.parent / path).resolve() for path in shared]
+    assignment = assignment_of(cells, questions, folder, readable)
+    solution = run_solution(assignment, cells)
+    seconds = course.config.Execute.get(
+        "timeout", course.config.ExecutePreprocessor.get("timeout", 30)
+    )
+    refuse(_REFUSED, validate_keys.solution_faults(questions, solution, seconds))
+
+    combined = {question.name: list(combined_mistakes(question)) for question in questions}
+    runs = run_variants(
+        assignment, {q.name: q.mistakes + q.alternatives + combined[q.name] for q in questions}
+    )
+    keys = {
+        q.name: _make_key(q, solution.solved, solution.profiles[q.name], runs[q.name])
+        for q in questions
+    }
+    refuse(_REFUSED, validate_keys.key_faults(questions, keys, solution, runs))
+
+    remarks = {}
+    for question, found in zip(
+        questions, mutation.survivors(assignment, keys).values(), strict=True
+    ):
+        name, key = question.name, keys[question.name]
+        made = [(it, runs[name][it].observed[name]) for it in combined[name]]
+        made += [(_AT_THE_BOUNDARY, seen) for seen in found.boundaries]
+        keys[name] = replace(
+            key, derived=list(_derived(key, [_known(*it, question) for it in made]))
+        )
+        told = {mistake.name for mistake in public_key(key).mistakes}
+        untold = [it.name for it in key.mistakes if it.name not in told and key.parameters]
+        hidden = found.pass_in_public + untold + solution.profiles[name].hidden_traps
+        remarks[name] = lint.survivor_comments(found.earn_everything, hidden, question.harmless)
+    return keys, remarks
+
+
+def _make_key(question: Question, solved: Run, profile: Profile, runs: dict[Variant, Run]) -> Key:
+    name, probes = question.name, question.probes
+    observed = [*map(_without_code, solved.observed[name])]
+    marked, on_examples = observed[: len(probes.sources)], observed[len(probes.sources) :]
+    values = [seen["value"] for seen in marked]
+    is_letter = not profile.parameters and any(re.fullmatch("[A-Za-z]", str(it)) for it in values)
     return Key(
-        expected=runs.solved.observed[name],
-        mistakes=[_without_lines(mistake) for mistake in mistakes],
-        tolerance=question.tolerance,
+        expected=profile.truths or marked,
+        mistakes=[_known(it, runs[it].observed[name], question) for it in question.mistakes],
+        tolerance=replace(question.tolerance, is_letter=is_letter),
         half_credit_rtol=question.half_credit_rtol,
         hints=question.hints,
+        public=probes.public,
+        terms=question.terms,
+        sources=list(probes.sources[: probes.public]),
+        examples=list(map(Example, question.examples, on_examples)),
+        varied=profile.varied,
+        parameters=profile.parameters,
+        data=profile.data,
     )
 
 
-def _without_lines(mistake: KnownMistake) -> KnownMistake:
-    """A mistake's failing line is usually a line of the solution too."""
-    kept = [{k: v for k, v in seen.items() if k != "line"} for seen in mistake.observations]
-    return replace(mistake, observations=kept)
+def _known(made: Variant, observed: list[Observation], question: Question) -> KnownMistake:
+    seen, marked = [*map(_without_code, observed)], len(question.probes.sources)
+    return KnownMistake(
+        made.name, made.hint, made.see, made.part, seen[:marked], seen[marked:], made.credit
+    )
+
+
+def _without_code(seen: Observation) -> Observation:
+    """A failing line, and the names that the code uses, would show much of the solution."""
+    kept = {key: it for key, it in seen.items() if key in ("value", "error", "message")}
+    return kept | {"warnings": [it[:1] for it in seen["warnings"]]} if "warnings" in seen else kept
+
+
+def _derived(key: Key, candidates: list[KnownMistake]) -> Iterator[KnownMistake]:
+    """Those that give wrong values which no known mistake, and no other of them, gives."""
+    usable = [
+        candidate
+        for candidate in candidates
+        if all("value" in seen for seen in candidate.observations)
+        and len(json.dumps(candidate.observations)) < _LONGEST_DERIVED
+    ]
+    distinct = {(it.name, json.dumps(it.observations)): it for it in usable}.values()
+    with_all = replace(key, derived=list(distinct))
+    for it in distinct:
+        if judge(with_all, it.observations, on_examples=it.on_examples).mistake == it.name:
+            yield it
 
 
 def public_key(key: Key) -> Key:
     """The key without its unseen probes, and without the mistakes that only they reveal."""
-    public = replace(key, expected=key.expected[:1], mistakes=[], partial=len(key.expected) > 1)
-    mistakes = [replace(m, observations=m.observations[:1]) for m in key.mistakes]
-    return replace(
-        public, mistakes=[m for m in mistakes if not judge(public, m.observations).credit]
+    count = key.public
+    public = replace(
+        key,
+        expected=key.expected[:count],
+        varied=key.varied[:count],
+        partial=len(key.expected) > count,
+        mistakes=[],
+        derived=[],
     )
+
+    def revealed(mistakes: list[KnownMistake]) -> list[KnownMistake]:
+        cut = (replace(it, observations=it.observations[:count]) for it in mistakes)
+        return [it for it in cut if judge(public, it.observations).kind != "right"]
+
+    return replace(public, mistakes=revealed(key.mistakes), derived=revealed(key.derived))
 
 
 def _key_cell(cells: list[nbformat.NotebookNode]) -> nbformat.NotebookNode:

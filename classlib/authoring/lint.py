@@ -1,8 +1,9 @@
-"""What an edit to the course may have left pointing at nothing. None of it stops a build."""
+"""What deserves an author's look, and does not stop a build: loose links, and weak tests."""
 
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -10,6 +11,15 @@ from classlib.authoring import stamps
 from classlib.workspace.copying import START_PAGE
 
 _LINK = re.compile(r"\]\(([^):#]+\.ipynb)[)#]")
+_FOOLS, _HIDES, _NEEDLESS = _SURVIVORS = (
+    "Still earns every point",
+    "Passes the public check, and loses points later",
+    "Declared harmless, but nothing is called",
+)
+_ADVICE = {
+    _FOOLS: "Add a probe on whose input the change matters",
+    _HIDES: "Add a public probe that shows it",
+}
 _CITATION = re.compile(r"""\bsee=(["'])(\d+): (.+?)\1""")
 
 
@@ -23,6 +33,30 @@ def lint(root: Path) -> Iterator[str]:
         for number, cell in enumerate(lecture["cells"], 1):
             if any(map(_lacks_alt_text, cell.get("outputs", []))):
                 yield f'{name}: cell {number} has a figure, and no "alt" in its metadata.'
+
+
+def survivor_comments(earning: list[str], hidden: list[str], harmless: list[str]) -> list[str]:
+    """Lines for a test cell's key region, from where `survivors` reads them without a run."""
+    groups = (earning, hidden, [name for name in harmless if name not in earning + hidden])
+    return [
+        f'# {finding}: "{name}"'
+        for finding, names in zip(_SURVIVORS, groups, strict=True)
+        for name in dict.fromkeys(names)
+        if name not in harmless or finding == _NEEDLESS
+    ]
+
+
+def survivors(root: Path) -> Iterator[str]:
+    """What the last build found each test to let through."""
+    for name, notebook in _read(root, "solutions/*/*.ipynb").items():
+        for cell, finding in product(notebook["cells"], _SURVIVORS):
+            if found := re.findall(f"(?m)^# {finding}: (.+)", cell["source"]):
+                question = cell["metadata"].get("nbgrader", {}).get("grade_id")
+                advice = "Delete it from check.harmless."
+                if finding in _ADVICE:
+                    advice = f"{_ADVICE[finding]}, or if it is no slip, check.harmless({found[0]})."
+                listed = "".join(f"\n  - {it}" for it in found)
+                yield f"{name}, {question}. {finding}:{listed}\n  {advice}"
 
 
 def _read(root: Path, pattern: str) -> dict[str, stamps.Notebook]:

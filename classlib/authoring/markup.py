@@ -1,10 +1,13 @@
 """Slips in a source notebook's cell types and markers, named before anything is run."""
 
+import ast
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from classlib.checks.source import Cell, nbgrader_fields
+from classlib.assignment import code
+from classlib.checks.private import reads_private
+from classlib.checks.source import Cell, is_check_cell, nbgrader_fields
 
 _MAY_BE_MARKER = re.compile(r"(?im)^[ \t#]*((?:beg\w*|end)[ _][\w ]{1,20})[ \t#]*$")
 # Each region, the fields of which its cell needs one, and the type that sets it.
@@ -22,10 +25,18 @@ def markup_faults(cells: Sequence[Cell]) -> Iterator[str]:
         grade_id = nbgrader_fields(cell).get("grade_id")
         start = cell["source"].strip().partition("\n")[0][:40]
         faults = list(_region_faults(cell))
+        if _reads_private_in_a_plain_test(cell):
+            faults.append("names a file in private/, which only check.unseen can read.")
         if grade_id and grade_id in seen:
             faults.append(f"has the ID {grade_id}, as an earlier cell does. Change one.")
         seen.add(grade_id)
         yield from (f"cell {number} (`{start}`) {fault}" for fault in faults)
+
+
+def _reads_private_in_a_plain_test(cell: Cell) -> bool:
+    is_test = cell["cell_type"] == "code" and nbgrader_fields(cell).get("grade")
+    tree = code.parse(cell["source"]) if is_test and not is_check_cell(cell) else None
+    return tree is not None and reads_private(ast.unparse(tree))
 
 
 def _region_faults(cell: Cell) -> Iterator[str]:

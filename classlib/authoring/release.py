@@ -23,8 +23,7 @@ def release(root: Path, name: str) -> None:
         )
     refuse(
         f"Students would get these files of solutions/{name}, which their notebook never names. "
-        "Move each away, or name it in the notebook if it is for them. Inputs that must stay "
-        "unseen go in the test cell itself.",
+        "Move each into its folder private/, or name it in the notebook if it is for them.",
         (file.as_posix() for file in unreferenced_files(course, name)),
     )
     course.directory.assignment_id = name

@@ -1,72 +1,132 @@
-"""Run an assignment with one answer cell swapped at a time, and observe every question."""
+"""Run an assignment with one answer cell swapped at a time, and observe its questions."""
 
-import contextlib
-import multiprocessing
-import os
-import random
+import ast
+import inspect
 import re
-import tempfile
+import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
-from functools import cache, partial
-from itertools import count
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import combinations
 from pathlib import Path
+from types import FunctionType
 
-import numpy as np
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
+from classlib.assignment import code
+from classlib.authoring import arguments
+from classlib.authoring.session import Assignment, Session, in_workers, session
+from classlib.checks.declarations import Question, Variant
+from classlib.checks.key import Observation
+from classlib.checks.probe import compiled
+from classlib.checks.source import Cell, is_check_cell, is_key_cell, nbgrader_fields
+from classlib.checks.usage import usage
 
-from classlib.checks import Checks
-from classlib.checks.key import Observation, Probes
-from classlib.checks.probe import load_givens, run_probes, silenced
-from classlib.checks.source import Cell, Question, Variant, is_key_cell, nbgrader_fields
-from classlib.errors import CourseError
-from classlib.files import place_files, regular_files
+
+@dataclass
+class Run:
+    observed: dict[str, list[Observation]] = field(default_factory=dict)
+    """By question name, what its probes and then its examples saw."""
+    errors: dict[int, str] = field(default_factory=dict)
+    """By the index of the cell that failed."""
 
 
 @dataclass(frozen=True)
-class VariantRun:
-    """What each question's probes saw, by question name, and the cells that failed, by index."""
+class Profile:
+    """How a question's probes use its solution. The first three are as in a `Key`."""
 
-    observed: dict[str, list[Observation]]
-    errors: dict[int, str]
+    parameters: dict[str, list[str]]
+    data: list[str]
+    varied: list[str]
+    hidden_traps: list[str]
+    truths: list[Observation]
+    seconds: float
 
 
 @dataclass(frozen=True)
-class VariantRuns:
-    solved: VariantRun
-    reseeded: VariantRun
+class SolutionRuns:
+    solved: Run
+    reseeded: Run
     """The solution again, with other random numbers."""
-    untouched: VariantRun
-    variants: dict[tuple[str, Variant], VariantRun]
+    untouched: Run
+    profiles: dict[str, Profile]
 
 
-def run_variants(cells: Sequence[Cell], questions: Sequence[Question], folder: Path) -> VariantRuns:
-    solved = {
+def assignment_of(
+    cells: Sequence[Cell],
+    questions: Sequence[Question],
+    folder: Path,
+    readable: Sequence[Path] = (),
+) -> Assignment:
+    sources = {
         index: cell["source"]
         for index, cell in enumerate(cells)
-        if cell["cell_type"] == "code" and not is_key_cell(cell) and not _is_test(cell)
+        if cell["cell_type"] == "code" and not (is_key_cell(cell) or is_check_cell(cell))
     }
-    untouched = {index: _without_solution(cells[index]) for index in solved}
-    variants = {
-        (question.name, variant): solved | {question.answer_index: variant.code}
-        for question in questions
-        for variant in question.mistakes + question.alternatives
-    }
-    run = partial(_run, {question.name: question.probes for question in questions}, folder)
-    try:
-        every = [solved, solved, untouched, *variants.values()]
-        first, second, third, *rest = _pool().map(run, every, count())
-    except BrokenProcessPool:
-        raise CourseError("an answer, mistake or alternative brings Python down.") from None
-    return VariantRuns(first, second, third, dict(zip(variants, rest, strict=True)))
+    return Assignment(sources, list(questions), folder, tuple(readable))
 
 
-def _is_test(cell: Cell) -> bool:
-    fields = nbgrader_fields(cell)
-    return bool(fields.get("grade") and not fields.get("solution"))
+def run_solution(assignment: Assignment, cells: Sequence[Cell]) -> SolutionRuns:
+    untouched = {index: _without_solution(cells[index]) for index in assignment.cells}
+    jobs = [(assignment.cells, 0, True), (assignment.cells, 1, False), (untouched, 0, False)]
+    first, second, third = in_workers(partial(_run_whole, assignment), *zip(*jobs, strict=True))
+    return SolutionRuns(first[0], second[0], third[0], first[1])
+
+
+def run_variants(
+    assignment: Assignment, variants: dict[str, list[Variant]]
+) -> dict[str, dict[Variant, Run]]:
+    """`variants` and the result are by question name."""
+    asked = [question for question in assignment.questions if variants.get(question.name)]
+    lists = [variants[question.name] for question in asked]
+    runs = in_workers(partial(_run_question, assignment), asked, lists)
+    found = {question.name: run for question, run in zip(asked, runs, strict=True)}
+    return {question.name: found.get(question.name, {}) for question in assignment.questions}
+
+
+def combined_mistakes(question: Question) -> Iterator[Variant]:
+    """Each two known mistakes that change different places in the solution, made together."""
+    for first, second in combinations(question.mistakes, 2):
+        both = _edited(first.code, second)
+        if both and both == _edited(second.code, first) and both not in (first.code, second.code):
+            yield Variant(
+                f"{first.name} and {second.name}",
+                both,
+                f"There are two slips.\n{first.hint}\n{second.hint}",
+                first.see or second.see,
+                credit=max(0.0, first.credit + second.credit - 1),
+            )
+
+
+def only_defines(source: str) -> bool:
+    """Whether running the cell can do no more than bind names."""
+    tree = code.parse(source)
+    kinds = ast.FunctionDef | ast.Import | ast.ImportFrom
+    return tree is not None and all(isinstance(statement, kinds) for statement in tree.body)
+
+
+def functions_of(question: Question, running: Session) -> dict[str, FunctionType]:
+    """The functions that the question's probes are given."""
+    probes = map(compiled, question.probes.sources)
+    names = [name for probe in probes for name in inspect.signature(probe).parameters]
+    found = {name: running.namespace.get(name) for name in names}
+    return {name: it for name, it in found.items() if isinstance(it, FunctionType)}
+
+
+def recorded_calls(question: Question, running: Session, name: str) -> list[list[arguments.Call]]:
+    """For each probe, the calls that it makes of the function `name`."""
+    function, found = running.namespace[name], []
+    for number in range(len(question.probes.sources)):
+        calls: list[arguments.Call] = []
+        running.namespace[name] = arguments.recording(function, calls)
+        running.observe(question, slice(number, number + 1))
+        found.append(calls)
+    running.namespace[name] = function
+    return found
+
+
+def _edited(source: str, mistake: Variant) -> str:
+    for old, new in mistake.edits:
+        source = source.replace(old, new) if old in source else ""
+    return source if mistake.edits else ""
 
 
 def _without_solution(cell: Cell) -> str:
@@ -74,57 +134,87 @@ def _without_solution(cell: Cell) -> str:
     return "" if nbgrader_fields(cell).get("solution") and not regions else source
 
 
-@cache
-def _pool() -> ProcessPoolExecutor:
-    """One pool for the whole build, so that each worker imports the libraries once."""
-    workers = min(os.cpu_count() or 1, 4)
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+def _run_whole(
+    assignment: Assignment, cells: dict[int, str], seed: int, is_first: bool
+) -> tuple[Run, dict[str, Profile]]:
+    profiles: dict[str, Profile] = {}
+    with session(assignment, seed) as running:
+        return _run_in_order(running, cells, profiles if is_first else None), profiles
 
 
-@cache
-def _shell() -> InteractiveShell:
-    os.environ["MPLBACKEND"] = "Agg"
-    return InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+def _run_in_order(
+    running: Session, cells: dict[int, str], profiles: dict[str, Profile] | None = None
+) -> Run:
+    """Only the run that fills in `profiles` includes the cells that `check.ready` guards."""
+    run = Run()
+    tests = {question.test_index: question for question in running.assignment.questions}
+    running.restart(ready=profiles is not None)
+    for index in sorted([*cells, *tests]):
+        if index in cells and (error := running.run(cells[index])):
+            run.errors[index] = error
+        if question := tests.get(index):
+            try:
+                start = time.process_time()
+                run.observed[question.name] = running.observe(question)
+                if profiles is not None:
+                    profiles[question.name] = _profile(
+                        question, running, time.process_time() - start
+                    )
+            except Exception as error:  # in the set-up, a `truth` or the reading of a private file
+                run.errors[index] = f"{type(error).__name__}: {error}"
+    return run
 
 
-def _run(
-    probes: dict[str, Probes], folder: Path, sources: dict[int, str], number: int
-) -> VariantRun:
-    """Only run 0 includes the cells that `check.ready` guards, and only 1 has another seed."""
-    shell = _shell()
-    shell.user_ns.clear()
-    shell.user_ns.update(__name__="__main__", __builtins__=__builtins__)
-    shell.init_user_ns()
-    shell.user_ns["check"] = Checks.silent(ready=number == 0)
-    load_givens.cache_clear()  # the set-up may draw random numbers, or read files that have changed
-    errors = {}
-    with _among_a_copy(folder), silenced():
-        random.seed(number == 1)
-        np.random.seed(number == 1)
-        for index, source in sources.items():
-            result = shell.run_cell(source, silent=True)
-            if error := result.error_before_exec or result.error_in_exec:
-                errors[index] = f"{type(error).__name__}: {error}"
-        if errors and not _runs(next(iter(probes.values()))):
-            return VariantRun({}, errors)
-        return VariantRun(
-            {name: run_probes(own, shell.user_ns) for name, own in probes.items()}, errors
-        )
+def _profile(question: Question, running: Session, seconds: float) -> Profile:
+    parameters, data = {}, set(arguments.data_in(running.givens))
+    by_probe: list[list[arguments.Call]] = [[] for _ in question.probes.sources]
+    for name, function in functions_of(question, running).items():
+        used = usage(function, running.namespace)
+        names = function.__code__.co_varnames[: function.__code__.co_argcount]
+        parameters[name] = [it * (n not in used.get("unused", ())) for n, it in enumerate(names)]
+        data -= set(used.get("reads", ()))
+        for calls, more in zip(by_probe, recorded_calls(question, running, name), strict=True):
+            calls += more
+    public = question.probes.public
+    varied = [
+        arguments.variation(calls, sum(by_probe[: min(number, public)], []))
+        for number, calls in enumerate(by_probe)
+    ]
+    traps = arguments.hidden_traps(sum(by_probe[public:], []), sum(by_probe[:public], []))
+    return Profile(parameters, sorted(data), varied, traps, running.truths(question), seconds)
 
 
-@contextlib.contextmanager
-def _among_a_copy(folder: Path) -> Iterator[None]:
-    """As in grading: no file above the folder is there, and nothing written reaches students."""
-    with tempfile.TemporaryDirectory() as scratch:
-        place_files(regular_files(folder, ("*.ipynb",), links=True), copy := Path(scratch, "work"))
-        with contextlib.chdir(copy):
-            yield
+def _run_question(
+    assignment: Assignment, question: Question, variants: list[Variant]
+) -> dict[Variant, Run]:
+    """Other questions are observed too, unless the variant cannot affect them."""
+    runs, solved = {}, None
+    with session(assignment) as running:
+        for variant in variants:
+            if not _stands_alone(assignment, question, variant):
+                cells = assignment.cells | {question.answer_index: variant.code}
+                runs[variant], solved = _run_in_order(running, cells), None
+                continue
+            if solved is None:
+                running.run_until(question, "")
+                solved = dict(running.namespace)
+            running.namespace.clear()
+            running.namespace.update(solved)
+            error = running.run(variant.code)
+            errors = {question.answer_index: error} if error else {}
+            runs[variant] = Run({question.name: running.observe(question)}, errors)
+    return runs
 
 
-def _runs(probes: Probes) -> bool:
-    """Whether the set-up cells run, without which no probe can."""
-    try:
-        run_probes(Probes(probes.setup, ()), {})
-    except Exception:
-        return False
-    return True
+def _stands_alone(assignment: Assignment, question: Question, variant: Variant) -> bool:
+    """Whether it only defines names, and no later cell or probe mentions one of them."""
+    later = [
+        source
+        for index, source in assignment.cells.items()
+        if index > question.answer_index and not source.startswith("if check.ready(")
+    ]
+    others = (other for other in assignment.questions if other.name != question.name)
+    later += [source for other in others for source in other.probes.sources]
+    names = code.binds(question.solution) | code.binds(variant.code)
+    is_plain = only_defines(question.solution) and only_defines(variant.code)
+    return is_plain and not any(names & code.words(source) for source in later)

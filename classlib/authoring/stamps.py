@@ -17,7 +17,16 @@ from classlib.files import PACKAGE, regular_files
 Notebook = dict[str, Any]
 
 _LECTURES_USE = ("datasets", "explore", "plots", *sorted(p.name for p in PACKAGE.glob("[!_]*.py")))
-_KEYS_USE = ("datasets", "checks")
+_MAKE_KEYS = (
+    "arguments",
+    "keys",
+    "mutants",
+    "mutation",
+    "run_variants",
+    "session",
+    "validate_keys",
+)
+_KEYS_USE = ("datasets", "checks", *(f"authoring/{name}.py" for name in _MAKE_KEYS))
 
 
 def read(path: Path) -> Notebook:

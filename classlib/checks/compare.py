@@ -1,173 +1,195 @@
-"""Hold one piece of plain data against another, and say how they differ without giving a value."""
+"""Line an answer up with the right one, value by value."""
 
-import math
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
-Plain = Any
-"""JSON, in the forms that `observe` lists."""
+from classlib.checks.tables import indexed_like
+from classlib.checks.tolerance import Tolerance
+from classlib.checks.values import (
+    Among,
+    Items,
+    Plain,
+    Value,
+    describe,
+    listed,
+    parse,
+    quote,
+    spell,
+)
 
-_UNNAMED = "a line or set of points that the question asks for"
+Path = tuple[str | int, ...]
 
-
-@dataclass(frozen=True)
-class Tolerance:
-    """A number is right within ``atol + rtol * abs(expected)``."""
-
-    rtol: float = 1e-6
-    atol: float = 1e-9
-
-
-@dataclass(frozen=True)
-class Difference:
-    """`got` is empty when only values differ; `lacks` names what an `among` is missing."""
-
-    expected: str
-    got: str = ""
-    lacks: str = ""
-    part: str = ""
+_MOST_UNNAMED_PARTS = 4
+_MOST_NAMED_PARTS = 6
 
 
-def difference(got: Plain, expected: Plain, tolerance: Tolerance) -> Difference | None:
-    """The first way in which `got`, which may be any JSON at all, is not `expected`."""
-    if _kind(expected) == "dict":
-        return _parts_difference(got, expected, tolerance)
-    if _kind(expected) == "among":
-        return _among_difference(got, expected["among"], tolerance)
-    got, expected = _squeeze(got), _squeeze(expected)
-    if _kind(expected) == "dict":
-        return _parts_difference(got, expected, tolerance)
-    if _same(got, expected, tolerance):
-        return None
-    wanted, given = describe(expected), describe(got)
-    return Difference(wanted, "" if given == wanted else given)
+class Pair(NamedTuple):
+    """A value of the answer beside the solution's."""
+
+    part: Path
+    """The entry of a dict or tuple, or the column of a table, that they are in."""
+    place: Path
+    """Where they are inside that part."""
+    got: Value
+    expected: Value
+    agrees: bool
+    problem: str = ""
+    """How they differ, if it is in form and not in value. It follows a colon."""
 
 
-def parts(value: Plain) -> dict[str, Plain] | None:
-    """The items of a dict or series by label, letter case aside. None if it has no such labels."""
-    if _kind(value) not in ("dict", "series"):
-        return None
-    pairs = value[_kind(value)]
-    by_label = {_fold(label): item for label, item in pairs}
-    return by_label if len(by_label) == len(pairs) else None
+def agrees(got: Plain, expected: Plain, tolerance: Tolerance) -> bool:
+    """Whether `got`, which may be any JSON at all, is `expected`."""
+    return all(pair.agrees for pair in pairs(parse(got), parse(expected), tolerance))
 
 
-def describe(value: Plain) -> str:
-    """The kind and shape of `value`, in words."""
-    value = _squeeze(value)
-    match _kind(value):
-        case "number":
-            if isinstance(value, bool):
-                return "True or False"
-            return "a number" if math.isfinite(value) else "NaN or infinity"
-        case "text":
-            return "text"
-        case "dict":
-            return "a dict with the keys " + ", ".join(label for label, _ in value["dict"][:12])
-        case "series" if all(_kind(row) == "series" for row in _items(value)) and _items(value):
-            return (
-                f"a table of {len(_items(value))} rows by {len(_items(_items(value)[0]))} columns"
+def pairs(
+    got: Value, expected: Value, tolerance: Tolerance, part: Path = (), place: Path = ()
+) -> Iterator[Pair]:
+    if isinstance(got, Items) and isinstance(expected, Items):
+        yield from _items(indexed_like(got, expected), expected, tolerance, part, place)
+    elif isinstance(expected, Among):
+        yield from _drawn(got, expected, tolerance, part)
+    elif isinstance(expected, Items) and _is_single(expected):
+        yield from pairs(got, expected.values[0], tolerance, part, place)
+    elif isinstance(got, Items) and _is_single(got):
+        yield from pairs(got.values[0], expected, tolerance, part, place)
+    elif tolerance.accepts(got, expected):
+        yield Pair(part, place, got, expected, True)
+    else:
+        yield Pair(part, place, got, expected, False, _other_form(got, expected))
+
+
+def _drawn(got: Value, expected: Among, tolerance: Tolerance, part: Path) -> Iterator[Pair]:
+    from classlib.checks.shapes import missing_shapes  # only a plot needs NumPy
+
+    present = got.items if isinstance(got, Among) else []
+    yield Pair(part, (), got, expected, True)
+    for missing in missing_shapes(present, expected.items, tolerance):
+        inner = [
+            *pairs(
+                parse(missing.got), parse(missing.wanted), tolerance, (*part, missing.what), ("",)
             )
-        case "list" | "series":
-            return _describe_items(_items(value))
-        case "other":
-            return f"an object of type {value['other']}"
-    return "None" if value is None else "something else"
+        ]
+        if all(pair.agrees for pair in inner):
+            inner = [Pair(part, (), got, expected, False, missing.problem)]
+        yield from inner
 
 
-def _describe_items(items: list[Plain]) -> str:
-    kinds = {describe(item) for item in items}
-    if not kinds:
-        return "an empty collection"
-    if "NaN or infinity" in kinds:
-        return f"{len(items)} values with NaN or infinity among them"
-    if len(kinds) > 1:
-        return f"{len(items)} values of several kinds"
-    kind = kinds.pop()
-    plural = {"a number": "numbers", "text": "strings", "True or False": "booleans"}
-    return f"{len(items)} {plural.get(kind, f'items, each {kind}')}"
+def _is_single(items: Items) -> bool:
+    return not items.is_dict and len(items.values) == 1
 
 
-def _parts_difference(got: Plain, expected: Plain, tolerance: Tolerance) -> Difference | None:
-    labels = {_fold(label) for label, _ in expected["dict"]}
-    for candidate in (got, _squeeze(got)):
-        if (given := parts(candidate)) is not None and given.keys() == labels:
-            for label, item in expected["dict"]:
-                if found := difference(given[_fold(label)], item, tolerance):
-                    return replace(found, part=", ".join(filter(None, [label, found.part])))
-            return None
-    return Difference(describe(expected), describe(got))
+def _other_form(got: Value, expected: Value) -> str:
+    wanted, given = describe(expected), describe(got)
+    if given == wanted or isinstance(got, bool | float) and isinstance(expected, bool | float):
+        return ""
+    return f"expected {wanted}, but got {given[:300]}"
 
 
-def _among_difference(got: Plain, wanted: list[Plain], tolerance: Tolerance) -> Difference | None:
-    present = got["among"] if _kind(got) == "among" else []
-    for item in wanted:
-        if all(difference(other, item, tolerance) for other in present):
-            return Difference("", lacks=item if isinstance(item, str) else _UNNAMED)
-    return None
+def _items(
+    got: Items, expected: Items, tolerance: Tolerance, part: Path, place: Path
+) -> Iterator[Pair]:
+    def mismatch(problem: str) -> Iterator[Pair]:
+        yield Pair(part, place, got, expected, False, problem)
+
+    given, wanted = (_by_label(items, tolerance) for items in (got, expected))
+    same_labels = bool(wanted) and given.keys() == wanted.keys()
+    both_named = got.is_named and expected.is_named
+    if _is_single(got) and not same_labels and not _is_single(expected):
+        if not both_named or expected.is_dict and isinstance(got.values[0], Items):
+            return pairs(got.values[0], expected, tolerance, part, place)
+    elif _is_single(expected) and not _is_single(got) and not both_named:
+        return pairs(got, expected.values[0], tolerance, part, place)
+
+    if expected.is_dict and (got.is_named or same_labels):
+        return _entries(got, expected, tolerance, part, place)
+    if same_labels and (expected.is_named or got.is_dict):
+        if tolerance.order == "required" and not place and [*given] != [*wanted]:
+            return mismatch("the rows are in another order")
+        return _each([given[label] for label in wanted], expected, tolerance, part, place)
+    if expected.is_named and not got.is_named and tolerance.labels == "required":
+        return mismatch(f"it lacks the labels {listed([*map(quote, expected.labels or ())])}")
+    if both_named and (got.is_dict or tolerance.labels != "free"):
+        if problem := _other_labels(got, expected, tolerance):
+            asked = [given[label] for label in wanted if label in given]
+            has_all = len(asked) == len(expected.values)
+            rest = _each(asked, expected, tolerance, part, place) if has_all else ()
+            return chain(mismatch(problem), rest)
+    elif got.is_dict or expected.is_dict:
+        return mismatch(f"expected {describe(expected)}, but got {describe(got)[:300]}")
+    if len(got.values) != len(expected.values):
+        return mismatch(_other_form(got, expected) or "it has another shape")
+    if tolerance.order == "free" and not place and len({*map(type, expected.values)}) == 1:
+        got, expected = _sorted(got), _sorted(expected)
+    return _each(got.values, expected, tolerance, part, place)
 
 
-def _same(got: Plain, expected: Plain, tolerance: Tolerance) -> bool:
-    match _kind(got), _kind(expected):
-        case "number", "number":
-            if not math.isfinite(expected):  # only a known mistake's value can be
-                return got == expected or (math.isnan(got) and math.isnan(expected))
-            if isinstance(expected, bool):
-                return got == expected
-            return abs(got - expected) <= tolerance.atol + tolerance.rtol * abs(expected)
-        case "text", "text":
-            return _fold(got) == _fold(expected)
-        case "list" | "series" | "dict", "list" | "series":
-            pairs = _paired(got, expected)
-            return pairs is not None and not any(difference(*pair, tolerance) for pair in pairs)
-    return got is None and expected is None
+def _each(
+    given: list[Value], expected: Items, tolerance: Tolerance, part: Path, place: Path
+) -> Iterator[Pair]:
+    """A column, or an item of a short tuple or series, is a part. Anything else is a place."""
+    steps: list[str] | range = range(len(given))
+    if expected.is_named:
+        steps = expected.labels or []
+    if expected.columns:
+        is_part = False
+    elif expected.is_named:
+        is_part = bool(place) or len(given) <= _MOST_NAMED_PARTS
+    else:
+        is_part = not (part or place) and len(given) <= _MOST_UNNAMED_PARTS
+    if not given:
+        yield Pair(part, place, expected, expected, True)
+    for step, got, wanted in zip(steps, given, expected.values, strict=True):
+        where = ((*part, step), place) if is_part else (part, (*place, step))
+        yield from pairs(got, wanted, tolerance, *where)
 
 
-def _paired(got: Plain, expected: Plain) -> list[tuple[Plain, Plain]] | None:
-    """Items by name where both sides carry the same names, otherwise by position."""
-    given, wanted = parts(got), parts(expected)
-    if given and wanted and given.keys() == wanted.keys():
-        row_numbers = all(label.isdigit() for label in wanted)
-        if _kind(got) == "dict" or not row_numbers:
-            return [(given[label], item) for label, item in wanted.items()]
-    if _kind(got) == "dict" or len(_items(got)) != len(_items(expected)):
-        return None
-    return list(zip(_items(got), _items(expected), strict=True))
+def _entries(
+    got: Items, expected: Items, tolerance: Tolerance, part: Path, place: Path
+) -> Iterator[Pair]:
+    """Each entry of a dict is compared, even when another is missing."""
+    given = _by_label(got, tolerance)
+    problem = _other_labels(got, expected, tolerance, in_any_order=True)
+    for label, wanted in zip(expected.labels or [], expected.values, strict=True):
+        if (folded := tolerance.fold_label(label)) in given:
+            yield from pairs(given[folded], wanted, tolerance, (*part, label), place)
+    if problem or not expected.values:
+        yield Pair(part, place, got, expected, not problem, problem)
 
 
-def _squeeze(value: Plain) -> Plain:
-    """A one-element array is its element."""
-    while _kind(value) in ("list", "series") and len(_items(value)) == 1:
-        value = _items(value)[0]
-    return value
+def _by_label(items: Items, tolerance: Tolerance) -> dict[str, Value]:
+    """Empty unless each item has a label of its own."""
+    found = dict(zip(map(tolerance.fold_label, items.labels or []), items.values, strict=False))
+    return found if len(found) == len(items.values) else {}
 
 
-def _items(value: Plain) -> list[Plain]:
-    return value if isinstance(value, list) else [item for _, item in value["series"]]
+def _other_labels(
+    got: Items, expected: Items, tolerance: Tolerance, in_any_order: bool = False
+) -> str:
+    given, wanted = (
+        [tolerance.fold_label(label) for label in items.labels or []] for items in (got, expected)
+    )
+    if sorted(given) == sorted(wanted) if in_any_order else given == wanted:
+        return ""
+    sides = [
+        ("it lacks", expected, wanted, set(given)),
+        ("it should not have", got, given, set(wanted)),
+    ]
+    phrases = []
+    for verb, items, folded, others in sides:
+        labels = zip(items.labels or [], folded, strict=True)
+        if odd := [quote(label, 60) for label, key in labels if key not in others]:
+            phrases.append(f"{verb} {listed(odd)}")
+    return "; ".join(phrases) or "its labels come in another order, or another number of times"
 
 
-def _fold(text: str) -> str:
-    return text.strip().casefold()
+def _sorted(items: Items) -> Items:
+    def key(item: Value) -> str:
+        if isinstance(item, Items) and item.is_named:
+            cells = sorted(zip(item.labels or [], item.values, strict=True), key=lambda c: c[0])
+            return " ".join(spell(cell, 6) for _, cell in cells)
+        return spell(item, 6)
 
-
-def _kind(value: Plain) -> str:
-    match value:
-        case bool() | float():
-            return "number"
-        case str():
-            return "text"
-        case list():
-            return "list"
-        case {"dict": list(pairs)} if all(map(_is_pair, pairs)):
-            return "dict"
-        case {"series": list(pairs)} if all(map(_is_pair, pairs)):
-            return "series"
-        case {"among": list()}:
-            return "among"
-        case {"other": str()}:
-            return "other"
-    return "unknown"
-
-
-def _is_pair(pair: Plain) -> bool:
-    return isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str)
+    numbers = [str(number) for number in range(len(items.values))]
+    return Items(sorted(items.values, key=key), numbers if items.labels else None)

@@ -3,16 +3,19 @@
 import builtins
 import hashlib
 import json
-import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from classlib.checks.compare import Difference, Plain, Tolerance, difference, parts
-from classlib.checks.key import Key, KnownMistake, Observation
+from classlib.checks import credit, explain
+from classlib.checks.explain import Attempt, name_of
+from classlib.checks.key import Bands, Key, Observation
+from classlib.checks.mistakes import Match, recognise
+from classlib.checks.usage import is_within
+from classlib.checks.values import listed, quote
 
 Kind = Literal["not attempted", "right", "known mistake", "wrong", "error"]
 
-_LONGEST_QUOTE = 300
 _PUBLIC_ONLY = "The mark comes from a further check, which runs after you hand in."
 
 
@@ -26,116 +29,188 @@ class Verdict:
     mistake: str = ""
     see: str = ""
     fingerprint: str = ""
+    is_final: bool = False
+    """Whether every probe that is marked was judged, as in a homework's public check it is not."""
 
 
-def judge(key: Key, observations: Any, own_source: str = "") -> Verdict:
-    """Judge by the first probe that is not right.
+def judge(
+    key: Key, observations: Any, own_source: str = "", on_examples: Sequence[Observation] = ()
+) -> Verdict:
+    """Judge what the probes saw. `on_examples`, if they were run, only sharpen the message.
 
     What an unseen probe saw is never quoted, since the student's code could have put the unseen
     inputs there. Its failing line is quoted only if it stands in `own_source`.
     """
     if not isinstance(observations, list) or len(observations) != len(key.expected):
         return Verdict("error", "The check did not run to its end.")
+    sources = key.sources + [""] * len(key.expected)
+    marked = [
+        Attempt(key, seen if isinstance(seen, dict) else {}, expected, source)
+        for seen, expected, source in zip(observations, key.expected, sources, strict=False)
+    ]
+    examples = [
+        Attempt(key, seen, example.expected, example.source)
+        for seen, example in zip(on_examples, key.examples, strict=False)
+    ]
     try:
-        verdicts = [
-            _judge_probe(key, probe, seen, own_source) for probe, seen in enumerate(observations)
-        ]
-        if failed := [verdict for verdict in verdicts if verdict.kind != "right"]:
-            credit = min(verdict.credit for verdict in failed)
-            return replace(failed[0], credit=credit, fingerprint=_fingerprint(observations))
+        verdict = _Case(key, marked, examples, own_source).verdict()
+        fingerprint = "" if verdict.kind == "right" else _fingerprint(marked)
     except RecursionError:
         return Verdict("wrong", "The answer is nested too deeply to check.")
-    return Verdict("right", _PUBLIC_ONLY if key.partial else "", credit=1.0)
+    return replace(verdict, fingerprint=fingerprint, is_final=not key.partial)
 
 
-def _judge_probe(key: Key, probe: int, seen: Any, own_source: str) -> Verdict:
-    if not isinstance(seen, dict):
-        seen = {}
-    if "missing" in seen:
-        name = _quote(seen["missing"]) if probe == 0 else "the question"
-        near_miss = probe == 0 and "near" in seen
-        ask = f" Is {_quote(seen['near'])} meant to have that name?" if near_miss else ""
-        return Verdict("not attempted", f"There is no answer for {name} yet.{ask}")
-    expected = key.expected[probe]["value"]
-    found = None
-    if "value" in seen and not (found := difference(seen["value"], expected, key.tolerance)):
-        return Verdict("right", credit=1.0)
-    near = Tolerance(key.half_credit_rtol, key.tolerance.atol)
-    if found and key.half_credit_rtol and not difference(seen["value"], expected, near):
-        return Verdict("wrong", "This earns half the points.", credit=0.5)
-    for mistake in key.mistakes:
-        if _shows(mistake, seen, key, probe):
-            return Verdict("known mistake", mistake.hint, mistake=mistake.name, see=mistake.see)
-    if probe > 0:
-        return _unseen_verdict(seen, own_source)
-    if not found:
-        return Verdict("error", _explain_error(seen))
-    if _is_rounded(seen["value"], expected):
-        return Verdict("wrong", "It looks right, but is rounded too far. Keep more decimals.")
-    return Verdict("wrong", _explain(found))
+@dataclass(frozen=True)
+class _Case:
+    key: Key
+    marked: list[Attempt]
+    examples: list[Attempt]
+    own_source: str
+
+    def verdict(self) -> Verdict:
+        key, marked = self.key, self.marked
+        if unanswered := self._unanswered():
+            return Verdict("not attempted", unanswered)
+        if banned := self._forbidden():
+            return Verdict(
+                "wrong", f"This question is to be done without {banned}, which your answer uses."
+            )
+        if key.terms.bands and all("value" in attempt.seen for attempt in marked):
+            return self._by_band(key.terms.bands)
+        is_right = [("value" in it.seen) if key.terms.bands else it.is_right for it in marked]
+        if all(is_right):
+            return self._right()
+        if credit.is_near(key, marked):
+            return Verdict("wrong", "This earns half the points.", credit=0.5)
+        number, earned = is_right.index(False), credit.credit_by_part(key, marked)
+        if matches := recognise(key, marked, self.examples):
+            return self._known(matches, number, earned)
+        kind: Kind = "wrong" if "value" in marked[number].seen else "error"
+        lines = self._public(number) if number < key.public else self._unseen(number)
+        return Verdict(kind, "\n".join(filter(None, lines)), earned)
+
+    def _unanswered(self) -> str:
+        for number, attempt in enumerate(self.marked):
+            if "missing" in (seen := attempt.seen):
+                if number >= self.key.public:
+                    return "There is no answer for the question yet."
+                ask = (
+                    f" Is {quote(seen['near'])} meant to have that name?" if "near" in seen else ""
+                )
+                return f"There is no answer for {quote(seen['missing'])} yet.{ask}"
+        return ""
+
+    def _forbidden(self) -> str:
+        uses = {
+            str(used)
+            for function in self.key.parameters
+            for attempt in self.marked
+            for used in explain.noted(attempt.seen, function, "uses")
+        }
+        names = self.key.terms.forbidden
+        return listed([quote(name) for name in names if any(is_within(it, name) for it in uses)])
+
+    def _remarks(self) -> str:
+        return " ".join(explain.code_remarks(self.key, self.marked[0].seen))
+
+    def _right(self, score: str = "") -> Verdict:
+        if not self.key.partial:
+            return Verdict("right", score, 1.0)
+        caution = self._remarks() and f"\nTake care, since that has other inputs: {self._remarks()}"
+        return Verdict("right", f"{score} {_PUBLIC_ONLY}{caution}".lstrip(), 1.0)
+
+    def _by_band(self, bands: Bands) -> Verdict:
+        """Unseen probes decide, where there are any, and the worst of them counts."""
+        key = self.key
+        deciding = self.marked[key.public :] or self.marked
+        try:
+            scores = [credit.score_of(bands, attempt) for attempt in deciding]
+        except credit.Unscorable as cause:
+            return Verdict("wrong", f"Your answer cannot be scored: {cause}.")
+        score = min(scores) if bands.higher_is_better else max(scores)
+        where = " on the public example" if key.partial else " on held-out data" * key.is_homework
+        sentence = credit.score_sentence(key, bands, score, where)
+        if (earned := credit.credit_for(bands, score)) == 1:
+            return self._right(sentence)
+        if matches := recognise(key, self.marked, self.examples):
+            known = self._known(matches, 0, earned)
+            return replace(known, message=f"{sentence}\n{known.message}", credit=earned)
+        return Verdict("wrong", f"{sentence} {self._remarks()}".strip(), earned)
+
+    def _known(self, matches: list[Match], number: int, earned: float) -> Verdict:
+        """It quotes nothing from the student's process but a line of their own."""
+        mistakes = [match.mistake for match in matches]
+        hints = [mistake.hint for mistake in mistakes]
+        parts = {match.mistake.part for match in matches if not match.is_whole}
+        seen = self.marked[number].seen
+        if len(matches) > 1 and len(parts) < len(matches):
+            name = " or ".join(mistake.name for mistake in mistakes)
+            message = "\n".join(
+                ["More than one slip gives your result. It may be any of these.", *hints]
+            )
+        else:
+            name, message = " and ".join(mistake.name for mistake in mistakes), "\n".join(hints)
+            if "error" in seen:
+                lead = "Here {} raised {}.".format(*self._error_in_safe_words(seen))
+                if not self.own_source and number < self.key.public:  # in the student's notebook
+                    lead = explain.explain_error(seen)
+                message = f"{lead}\nThe usual cause: {message}"
+            elif not all(match.is_certain for match in matches):
+                message = f"One slip that gives your result: {message}\n{self._example()}".strip()
+        if all(match.is_whole for match in matches):
+            earned = max(earned, min(mistake.credit for mistake in mistakes))
+        return Verdict("known mistake", message, earned, name, mistakes[0].see)
+
+    def _public(self, number: int) -> Iterator[str]:
+        key, failed = self.key, self.marked[number]
+        if "value" in failed.seen:
+            yield explain.explain_value(failed, self.marked[: key.public] + self.examples)
+        else:
+            yield explain.explain_error(failed.seen)
+        if number and failed.source:
+            varied = f" It differs in {key.varied[number]}." * bool(key.varied[number])
+            yield f"That is in {failed.call}, and what comes before it passes.{varied}"
+        yield self._remarks()
+        yield from explain.warnings_of(failed)
+        if failed.wrong:
+            own = explain.side_by_side(failed, "In that call" if number else f"In {failed.call}")
+            # In a homework, a public result earns nothing by itself, so it can be shown.
+            yield self._example() or own * bool(key.is_homework and key.parameters)
+
+    def _example(self) -> str:
+        for example in self.examples:
+            lead = f"In a small example that is not marked, {example.call}"
+            if shown := example.wrong and explain.side_by_side(example, lead):
+                return shown
+        return ""
+
+    def _unseen(self, number: int) -> Iterator[str]:
+        key, failed = self.key, self.marked[number]
+        if "value" in failed.seen:
+            yield "It passes the public check, but not the one that is marked."
+            public = {pair.part for attempt in self.marked[: key.public] for pair in attempt.pairs}
+            parts = dict.fromkeys(pair.part for pair in failed.wrong)
+            if names := [name_of(part, key) for part in parts if part and part in public]:
+                yield f"Check {listed(names)}."
+        else:
+            subject, error = self._error_in_safe_words(failed.seen)
+            yield f"On inputs other than the public example, {subject} raised {error}."
+        if any(key.varied[number : number + 1]):
+            yield f"Those inputs differ from the public ones in {key.varied[number]}."
+        yield self._remarks()
+
+    def _error_in_safe_words(self, seen: Observation) -> tuple[str, str]:
+        name, line = str(seen.get("error")), str(seen.get("line", ""))
+        is_builtin = isinstance(getattr(builtins, name, None), type)
+        subject = f"your line {quote(line)}" if line and line in self.own_source else "your code"
+        return subject, quote(name) if is_builtin else "an error"
 
 
-def _is_rounded(got: Plain, expected: Plain) -> bool:
-    places = max(map(len, re.findall(r"\d\.(\d+)", json.dumps(got))), default=0)
-    return places in (2, 3) and not difference(got, expected, Tolerance(0, 0.51 / 10**places))
-
-
-def _shows(mistake: KnownMistake, seen: Observation, key: Key, probe: int) -> bool:
-    known = mistake.observations[probe]
-    if "error" in known:
-        return _error_pattern(seen) == _error_pattern(known)
-    if "value" not in seen or "value" not in known:
-        return False
-    values = [seen["value"], known["value"], key.expected[probe]["value"]]
-    if mistake.part:
-        values = [(parts(value) or {}).get(mistake.part.casefold()) for value in values]
-    got, typical, right = values
-    visible_here = difference(typical, right, key.tolerance) is not None
-    return visible_here and not difference(got, typical, key.tolerance)
-
-
-def _error_pattern(seen: Observation) -> tuple[Any, str]:
-    return seen.get("error"), re.sub(r"\d+", "0", str(seen.get("message")))
-
-
-def _explain(found: Difference) -> str:
-    subject = found.part or "your answer"
-    if " " not in subject.replace(", ", ""):
-        subject = f"the entry {_quote(subject)}"
-    if found.lacks:
-        return f"Missing from {subject}: {found.lacks}."
-    if subject.startswith("that "):  # a part that names a condition, such as "that it is sorted"
-        return f"Check {subject}."
-    if not found.got:
-        return f"Check {subject}: it has the right form ({found.expected}) but not the right value."
-    advice = " Is a `return` missing?" if re.search(r"(^|each )None$", found.got) else ""
-    got = found.got[:_LONGEST_QUOTE]
-    return f"Check {subject}: expected {found.expected}, but got {got}.{advice}"
-
-
-def _explain_error(seen: Observation) -> str:
-    error = _quote(f"{seen.get('error', 'Error')}: {seen.get('message', '')}".rstrip(":. "))
-    if seen.get("line"):
-        return f"Your line {_quote(seen['line'])} raised {error}."
-    advice = " Is a `return` missing?" if "NoneType" in error else ""
-    return f"The check could not use your answer: {error}.{advice}"
-
-
-def _unseen_verdict(seen: Observation, own_source: str) -> Verdict:
-    if "value" in seen:
-        return Verdict("wrong", "It passes the public check, but not the one that is marked.")
-    name, line = str(seen.get("error")), str(seen.get("line", ""))
-    is_builtin = isinstance(getattr(builtins, name, None), type)
-    subject = f"your line {_quote(line)}" if line and line in own_source else "your code"
-    error = _quote(name) if is_builtin else "an error"
-    return Verdict("error", f"On inputs other than the public example, {subject} raised {error}.")
-
-
-def _quote(text: object) -> str:
-    return "`" + str(text)[:_LONGEST_QUOTE].replace("`", "'") + "`"
-
-
-def _fingerprint(observations: list[Any]) -> str:
+def _fingerprint(attempts: list[Attempt]) -> str:
     """Four significant digits, so that two solvers' versions of one wrong answer agree."""
-    rounded = json.loads(json.dumps(observations), parse_float=lambda text: f"{float(text):.4g}")
+    results = [
+        {key: it for key, it in attempt.seen.items() if key not in ("code", "warnings")}
+        for attempt in attempts
+    ]
+    rounded = json.loads(json.dumps(results), parse_float=lambda text: f"{float(text):.4g}")
     return hashlib.sha256(json.dumps(rounded).encode()).hexdigest()[:12]

@@ -5,15 +5,16 @@ import sys
 from collections import Counter
 from contextlib import redirect_stderr
 from dataclasses import dataclass
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 from IPython.display import display
 
-from classlib.checks import show
+from classlib.checks import private, show
 from classlib.checks.judge import Verdict, judge
 from classlib.checks.key import Key, Observation, decode_key, decode_public_keys, default_probe
-from classlib.checks.probe import load_givens, run_probe, silenced
+from classlib.checks.probe import compiled, load_givens, run_probe, silenced
 
 
 class CheckFailed(AssertionError):
@@ -34,6 +35,7 @@ class Checks:
         self._keys = public.keys
         self._givens = load_givens(public.setup)
         self._namespace = sys._getframe(1).f_globals
+        self._folder = Path.cwd()
         self._hints_shown: Counter[str] = Counter()
         self._observed: list[Observation] = []
         self._right: dict[str, bool] = {}
@@ -43,21 +45,24 @@ class Checks:
         """A stand-in for notebooks that are judged from outside: its checks do nothing."""
         return _Silent(ready)
 
-    def __call__(self, name: str, probe: FunctionType | None = None) -> None:
+    def __call__(self, name: str, *probes: FunctionType, truth: object = None) -> None:
         self._observed = []
-        key = self._key(name, " A question that is new needs `classlib build`." * bool(probe))
+        key = self._key(name, " A question that is new needs `classlib build`." * bool(probes))
+        if len(probes) != key.public:
+            probes = tuple(map(compiled, key.sources)) or probes or (compiled(default_probe(name)),)
         try:
-            # nbgrader gives no points to a cell that writes to stderr, as a warning does.
+            # nbgrader gives no points to a cell that writes to stderr.
             with redirect_stderr(sys.stdout):
-                self._observe(probe or eval(default_probe(name)))
+                self._observed = [self._observe(probe) for probe in probes]
+            verdict = self._judge(key)
         except KeyboardInterrupt:
             raise CheckFailed("Interrupted. Does your code loop for ever?") from None
-        verdict = judge(key, self._observed)
         self._right[name] = verdict.kind == "right"
         _display_verdict(name, verdict, has_hints=bool(key.hints))
         # nbgrader sees a failure only as an error. In Lab, none is raised, so Run All goes on.
         stage = os.environ.get("NBGRADER_EXECUTION")
-        if stage and verdict.kind != "right" and (stage == "validate" or not verdict.credit):
+        may_earn = verdict.credit or key.partial and key.terms.bands and verdict.kind != "error"
+        if stage and verdict.kind != "right" and (stage == "validate" or not may_earn):
             raise CheckFailed(show.verdict_text(verdict))
 
     def hint(self, name: str = "") -> None:
@@ -73,26 +78,36 @@ class Checks:
             print(f"This cell runs once these checks have passed: {', '.join(waiting)}.")
         return not waiting
 
-    def unseen(self, probe: FunctionType) -> None:
+    def unseen(self, probe: FunctionType, truth: object = None) -> None:
         """Staff: observe the answer once more, on inputs that students never see."""
-        with silenced():
-            self._observe(probe)
+        with silenced(), private.borrowed(self._folder):
+            self._observed.append(self._observe(probe))
 
     def mark(self, encoded: str, points: float) -> float | None:
         """Staff: judge all that was observed, in the way that nbgrader reads as a mark."""
         verdict = judge(decode_key(encoded), self._observed)
         if not verdict.credit:
             raise CheckFailed(show.verdict_text(verdict))
-        return None if verdict.kind == "right" else verdict.credit * points
+        return None if verdict.kind == "right" else round(verdict.credit * points, 6)
 
     def _declaration(self, *arguments: object, **options: object) -> bool:
         """Staff: `classlib build` reads this call from the source. Running it does nothing."""
         return False
 
-    mistake = alternative = hints = tolerance = _declaration
+    mistake = alternative = hints = tolerance = example = _declaration
+    parts = bands = forbid = harmless = _declaration
 
-    def _observe(self, probe: FunctionType) -> None:
-        self._observed.append(run_probe(probe, self._givens, self._namespace))
+    def _observe(self, probe: FunctionType) -> Observation:
+        return run_probe(probe, self._givens, self._namespace)
+
+    def _judge(self, key: Key) -> Verdict:
+        """The examples are run only to explain an answer that is wrong."""
+        verdict = judge(key, self._observed)
+        if verdict.kind in ("right", "not attempted") or not key.examples:
+            return verdict
+        with silenced():
+            seen = [self._observe(compiled(example.source)) for example in key.examples]
+        return judge(key, self._observed, on_examples=seen)
 
     def _key(self, name: str, advice: str = "") -> Key:
         if not isinstance(name, str) or name not in self._keys:

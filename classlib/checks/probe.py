@@ -11,29 +11,43 @@ import linecache
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 from IPython.utils.capture import capture_output
 
-from classlib.checks import drawing
+from classlib.checks import private
+from classlib.checks.drawing import drawn
 from classlib.checks.key import Observation, Probes
 from classlib.checks.observe import MOST_CHARACTERS, observe
+from classlib.checks.tolerance import letter
+from classlib.checks.usage import usage
+from classlib.checks.values import parse, squeeze
 
 Namespace = dict[str, Any]
+
+_ABOUT_VERSIONS = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ResourceWarning)
 
 
 def run_probes(probes: Probes, namespace: Namespace) -> list[Observation]:
     """Observe the answer in `namespace` with each probe, showing nothing."""
     givens = load_givens(probes.setup)
-    with silenced():
-        return [run_probe(eval(source, {}), givens, namespace) for source in probes.sources]
+    with silenced(), private.unpacked(probes.inputs) as inputs:
+        return [
+            run_probe(compiled(source), givens | inputs, namespace) for source in probes.sources
+        ]
+
+
+@cache
+def compiled(source: str) -> FunctionType:
+    return eval(source, {})
 
 
 @cache
@@ -42,7 +56,14 @@ def load_givens(setup: str) -> Namespace:
     givens: Namespace = {"__name__": "__setup__", "display": print}
     with silenced():
         exec(compile(setup, "<set-up cells>", "exec"), givens)
-    return givens | {"check": drawing}
+    return givens | {"check": SimpleNamespace(drawn=drawn, is_option=is_option)}
+
+
+def is_option(answer: object, letters: str) -> dict[str, bool]:
+    """The public probe of a multiple choice: whether `answer` names one of the `letters`."""
+    value = squeeze(parse(observe(answer)))
+    chosen = letter(value) if isinstance(value, str) else ""
+    return {f"that it is one letter from {letters[0]} to {letters[-1]}": chosen in [*letters]}
 
 
 def run_probe(probe: FunctionType, givens: Namespace, namespace: Namespace) -> Observation:
@@ -52,17 +73,41 @@ def run_probe(probe: FunctionType, givens: Namespace, namespace: Namespace) -> O
             return {"missing": name} | _near_miss(name, givens, namespace)
     used = {name: givens[name] for name in _names_in(probe.__code__) & givens.keys()}
     fresh = {k: v if isinstance(v, ModuleType) else copy.deepcopy(v) for k, v in used.items()}
+    answers = [namespace[name] for name in names]
     try:
-        with np.errstate(over="ignore"):  # probes try extreme inputs on purpose
-            answer = FunctionType(probe.__code__, fresh)(*(namespace[name] for name in names))
-        return {"value": observe(answer)}
+        # Probes try extreme inputs on purpose, so an overflow is no sign of a slip.
+        with _noting_warnings(namespace) as warned, np.errstate(over="ignore"):
+            result = FunctionType(probe.__code__, fresh)(*answers)
+        seen: Observation = {"value": observe(result)}
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        line = _own_line(error, namespace)
+        line = _own_line(traceback.walk_tb(error.__traceback__), namespace)
         if isinstance(error, NotImplementedError) and line.startswith("raise "):
             return {"missing": names[0]}
-        return {"error": type(error).__name__, "message": _gist(error), "line": line}
+        seen = {"error": type(error).__name__, "message": _gist(error), "line": line}
+    functions = zip(names, answers, strict=True)
+    notes = {
+        "warnings": list(warned.values()),
+        "code": {name: usage(it, namespace) for name, it in functions if callable(it)},
+    }
+    return seen | {key: note for key, note in notes.items() if note}
+
+
+@contextmanager
+def _noting_warnings(namespace: Namespace) -> Iterator[dict[type, list[str]]]:
+    """The first warning of each kind, as [kind, message, the student's line]."""
+    first: dict[type, list[str]] = {}
+
+    def note(message: Warning | str, kind: type[Warning], *_: object, **__: object) -> None:
+        if kind not in first and not issubclass(kind, _ABOUT_VERSIONS):
+            stack = reversed(list(traceback.walk_stack(sys._getframe())))
+            first[kind] = [kind.__name__, _gist(message), _own_line(stack, namespace)]
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always")
+        warnings.showwarning = note  # type: ignore[assignment]
+        yield first
 
 
 @contextmanager
@@ -100,7 +145,7 @@ def _near_miss(name: str, givens: Namespace, namespace: Namespace) -> Observatio
     return {"near": own[close[0]]} if close else {}
 
 
-def _gist(error: BaseException) -> str:
+def _gist(error: object) -> str:
     """One line. Where a message quotes a traceback, as cross-validation's does, its last."""
     lines = str(error).strip().split("\n")
     return lines[-1 if "Traceback (most recent call last):" in lines else 0][:MOST_CHARACTERS]
@@ -108,20 +153,22 @@ def _gist(error: BaseException) -> str:
 
 def _is_stub(answer: object) -> bool:
     """True for `...`, and for a function whose body does nothing."""
-    if not isinstance(answer, FunctionType):
-        return answer is ...
+    return _does_nothing(answer.__code__) if isinstance(answer, FunctionType) else answer is ...
+
+
+def _does_nothing(code: CodeType) -> bool:
     idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
     return all(
         step.opname in idle and ("CONST" not in step.opname or step.argval is None)
-        for step in dis.get_instructions(answer)
+        for step in dis.get_instructions(code)
     )
 
 
-def _own_line(error: BaseException, namespace: Namespace) -> str:
-    """The last line of the student's own code that the error passed through."""
+def _own_line(frames: Iterable[tuple[FrameType, int]], namespace: Namespace) -> str:
+    """The last of these lines that is the student's own."""
     lines = [
         linecache.getline(frame.f_code.co_filename, number)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals is namespace
+        for frame, number in frames
+        if frame.f_globals is namespace and frame.f_code.co_name != "<module>"
     ]
     return lines[-1].strip()[:MOST_CHARACTERS] if lines else ""

@@ -23,7 +23,8 @@ def verdict_text(verdict: Verdict) -> str:
 def verdict_html(verdict: Verdict, next_step: str = "") -> str:
     _, sign, colour = _LOOKS[verdict.kind]
     heading = f'<span aria-hidden="true">{sign}</span> <strong>{_title(verdict)}.</strong>'
-    return _box(f"{heading} {with_code(f'{_explanation(verdict)} {next_step}')}", colour)
+    text = "\n".join(filter(None, [_explanation(verdict), next_step]))
+    return _box(f"{heading} {with_code(text)}", colour)
 
 
 def hints_text(hints: list[str], shown: int) -> list[str]:
@@ -36,25 +37,28 @@ def hints_html(lines: list[str]) -> str:
 
 
 def _title(verdict: Verdict) -> str:
-    """A right verdict has a message only when it comes from a homework's public check."""
-    if verdict.kind == "right" and verdict.message:
+    if verdict.kind == "right" and verdict.message and not verdict.is_final:
         return "Passes the public check"
-    return "Close" if 0 < verdict.credit < 1 else _LOOKS[verdict.kind][0]
+    return "Partly right" if 0 < verdict.credit < 1 else _LOOKS[verdict.kind][0]
 
 
 def _explanation(verdict: Verdict) -> str:
     lecture, _, section = verdict.see.partition(": ")
-    pointer = f" See lecture {lecture}, “{section}”." if section else ""
-    return verdict.message + pointer
+    pointer = f"See lecture {lecture}, “{section}”." if section else ""
+    gap = "\n" if "\n" in verdict.message else " "
+    return f"{verdict.message}{gap}{pointer}".strip()
 
 
 def with_code(text: str) -> Markup:
-    """`text` as HTML, in which only `backticks` have a meaning."""
-    return Markup(re.sub(r"`([^`]*)`", r"<code>\1</code>", str(escape(text))))
+    """`text` as HTML, in which only `backticks` and line breaks have a meaning."""
+    html = re.sub(r"`([^`]*)`", r"<code>\1</code>", str(escape(text.strip())))
+    return Markup(html.replace("\n", "<br>"))
 
 
 def _box(content: str, colour: str) -> str:
-    style = f"border-left:5px solid {colour};background:{colour}1f;padding:.5em .8em"
+    style = (
+        f"border-left:5px solid {colour};background:{colour}1f;padding:.5em .8em;line-height:1.6"
+    )
     # The classes keep MathJax from reading a student's `$` as maths.
     classes = "classlib-check tex2jax_ignore mathjax_ignore"
     return f'<div role="status" class="{classes}" style="{style}">{content}</div>'

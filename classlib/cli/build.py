@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from classlib.authoring.build import stale_jobs
-    from classlib.authoring.lint import lint
+    from classlib.authoring.lint import lint, survivors
 
     root = Path.cwd().resolve()
     jobs = stale_jobs(root, args.only)
@@ -26,6 +26,8 @@ def run(args: Namespace) -> None:
             job.run()
     else:
         refuse("These are stale. Run `classlib build`.", (job.what for job in jobs))
-    for remark in lint(root):
+    weak = list(survivors(root))
+    for remark in [*lint(root), *weak]:
         print(f"classlib: {remark}", file=sys.stderr)
-    print("Everything is up to date." if not args.only else "Up to date.")
+    state = "Everything is up to date" if not args.only else "Up to date"
+    print(f"{state}, but the tests named above need another look." if weak else f"{state}.")

@@ -46,11 +46,11 @@ def simulate(source: Notebook, release: Notebook, count: int, seed: int = 0) -> 
         own = cells_by_id(student.notebook)
         habits, slips = Habits.draw(rng), rng.betavariate(1.8, 6)
         for name, question in questions.items():
-            code, right = _attempt(question, min(0.9, slips * difficulty[name]), rng)
+            code, credit = _attempt(question, min(0.9, slips * difficulty[name]), rng)
             if code:
                 answer = nbgrader_fields(source["cells"][question.answer_index])["grade_id"]
                 own[answer]["source"] = restyle(code, habits, rng)
-            student.expected[name] = nbgrader_fields(cells[name])["points"] * right
+            student.expected[name] = round(nbgrader_fields(cells[name])["points"] * credit, 6)
         for name, cell in cells.items():
             if cell["cell_type"] == "markdown" and nbgrader_fields(cell).get("solution"):
                 own[name]["source"], share = _prose(cell["source"], slips, rng)
@@ -77,19 +77,20 @@ def cells_by_id(notebook: Notebook) -> dict[str, Any]:
     return {found["grade_id"]: cell for found, cell in fields if "grade_id" in found}
 
 
-def _attempt(question: Question, slips: float, rng: random.Random) -> tuple[str | None, bool]:
-    """An answer cell, or None to leave the stub; and whether it is right."""
+def _attempt(question: Question, slips: float, rng: random.Random) -> tuple[str | None, float]:
+    """An answer cell, or None to leave the stub; and the proportion of the points that it earns."""
     if rng.random() >= slips:
         ways = [question.solution] * 2 + [way.code for way in question.alternatives]
-        return rng.choice(ways), True
+        return rng.choice(ways), 1
     luck = rng.random()
     if luck < 0.12 or not question.mistakes:
-        return None, False
+        return None, 0
     if luck < 0.2:
-        return print_for_return(question.solution), False
+        return print_for_return(question.solution), 0
     # In a real class, a question's first trap catches far more students than its last.
     weights = [1 / rank**2 for rank in range(1, len(question.mistakes) + 1)]
-    return rng.choices(question.mistakes, weights)[0].code, False
+    (mistake,) = rng.choices(question.mistakes, weights)
+    return mistake.code, mistake.credit
 
 
 def _prose(model: str, slips: float, rng: random.Random) -> tuple[str, float]:

@@ -66,7 +66,8 @@ def self_test(assignment: Assignment, runner: Runner, alone: bool = True) -> Non
             origin
             for origin, found in scores.items()
             if origin.role is Role.TEST
-            and found.kind not in ("right", "partly right")
+            # Under a check, part of the points means that its key or its data have changed.
+            and found.kind not in (("right",) if origin.check else ("right", "partly right"))
             and origin.points > 0
         ]
         if failed:

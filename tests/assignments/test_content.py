@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 
+from classlib.checks.judge import judge
 from classlib.checks.key import decode_public_keys
 from tests.assignments.copies import NAMES, ROOT, questions, source, student_copy
 
@@ -49,7 +50,7 @@ def test_links_lead_somewhere(name):
 
 
 def test_the_students_copy_holds_nothing_of_the_staffs(name):
-    assert [p.name for p in (ROOT / "exercises" / name).glob("[!.]*")] == [f"{name}.ipynb"]
+    assert [p.name for p in (ROOT / "exercises" / name).glob("[!._]*")] == [f"{name}.ipynb"]
     cells = student_copy(name).cells
     text = "\n".join(cell.source for cell in cells) + public_keys(name).setup
     staff = r"SOLUTION|HIDDEN|Model answer|Rubric|check\.(mark|unseen|mistake|alternative)"
@@ -64,8 +65,47 @@ def test_the_students_copy_holds_nothing_of_the_staffs(name):
 def test_homework_is_marked_on_unseen_inputs_that_the_public_key_does_not_reveal(name):
     for question in questions(name):
         public = public_keys(name).keys[question.name]
-        assert (len(question.key.expected) > 1) == name.startswith("hw") == public.partial
-        assert public.expected == question.key.expected[:1]
-        assert all(len(mistake.observations) == 1 for mistake in public.mistakes)
+        count = question.probes.public
+        assert question.probes.has_unseen == name.startswith("hw") == public.partial
+        assert public.expected == question.key.expected[:count] and len(public.varied) == count
+        assert all(len(it.observations) == count for it in public.mistakes + public.derived)
         # Hints for the wrong options of a multiple choice would leave the right one.
         assert all(m.observations != public.expected for m in public.mistakes)
+
+
+def test_each_function_can_show_a_worked_input_and_each_homework_function_has_partial_credit(name):
+    for question in (q for q in questions(name) if q.key.parameters):
+        if name.startswith("hw"):
+            assert any(mistake.credit for mistake in question.mistakes), question.name
+        else:
+            assert question.examples, question.name
+
+
+def test_each_mistake_earns_what_it_declares(name):
+    """The simulated class takes its expected marks from the declarations."""
+    for question in questions(name):
+        for mistake in question.key.mistakes:
+            assert judge(question.key, mistake.observations).credit == pytest.approx(mistake.credit)
+
+
+def test_a_question_that_forbids_a_library_enforces_it(name):
+    cells = source(name).cells
+    for question in questions(name):
+        prompt = cells[question.answer_index - 1].source
+        assert bool(re.search(r"without (SciPy|scikit|`)", prompt)) == bool(
+            question.terms.forbidden
+        )
+
+
+def test_each_rubric_adds_up_to_its_points(name):
+    for cell in source(name).cells:
+        if cell.cell_type == "markdown" and cell.metadata.nbgrader.grade:
+            items = re.findall(r"(?m)^- .* \((\d+) points?\)$", cell.source.split("**Rubric.**")[1])
+            assert sum(map(int, items)) == cell.metadata.nbgrader.points
+
+
+def test_the_prose_uses_the_courses_terms(name):
+    texts = [cell.source for cell in source(name).cells if cell.cell_type == "markdown"]
+    texts += [text for q in questions(name) for text in q.hints + [m.hint for m in q.mistakes]]
+    prose = re.sub("`[^`]*`", "", " ".join(texts))
+    assert not re.findall(r"\b(shares?|slopes?|confusion table|cut-off|ill|healthy)\b", prose)

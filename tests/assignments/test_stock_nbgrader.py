@@ -37,7 +37,7 @@ def hand_in(course, student, name, answers):
 
 
 def lost(course, student, name):
-    """The points lost on each machine-marked question that lost any, as a share."""
+    """The points lost on each machine-marked question that lost any, as a proportion."""
     with Gradebook(f"sqlite:///{course}/gradebook.db", "classlib") as gradebook:
         grades = gradebook.find_submission_notebook(name, name, student).grades
         marked = [grade for grade in grades if grade.cell_type == "code"]
@@ -66,12 +66,17 @@ def test_marks_and_hints(course, name):
     if name == "ex02":
         assert lost(course, "near", name) == {"guess": 0.5}
     for number, made in enumerate(copies):
-        assert lost(course, f"sim{number}", name) == dict.fromkeys(made, 1)
+        assert lost(course, f"sim{number}", name) == pytest.approx(
+            {question: 1 - mistake.credit for question, mistake in made.items()}
+        )
         marked = nbformat.read(course / f"autograded/sim{number}/{name}/{name}.ipynb", 4)
         cells = {cell.metadata.nbgrader.grade_id: cell for cell in marked.cells}
         for question, mistake in made.items():
-            (error,) = (out for out in cells[question].outputs if out.output_type == "error")
-            assert mistake.hint in error.evalue
+            said = (
+                out.get("evalue") or out.get("data", {}).get("text/plain", "")
+                for out in cells[question].outputs
+            )
+            assert mistake.hint in "".join(said)
 
 
 def test_a_source_validates(course):

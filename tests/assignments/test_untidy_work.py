@@ -150,7 +150,7 @@ LOSS = """def loss(beta, X, y):
     return -np.sum(y * np.log(risk) + (1 - y) * np.log(1 - risk))"""
 WRONG = "def loss(beta, X, y):\n    return 1"
 ABSENT = "from their_own import sigmoid"
-ONLY_TWO = RIGHT["loss"].replace("beta[1:]", "np.array(beta[1:]).reshape(2)")
+ONLY_TWO = RIGHT["loss"].replace("beta[1:]", "beta[1:3]")  # columns at most
 PASSED = {"output_type": "display_data", "data": {"text/plain": "Passes the public check."}}
 
 # What is done, whether the student then ran it here, and the points for `loss`, or why it waits.

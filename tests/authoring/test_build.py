@@ -9,42 +9,28 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from classlib.authoring.saving import editing
+from classlib.checks.judge import judge
+from classlib.checks.source import read_questions
 from classlib.cli import main
 from classlib.errors import CourseError
+from tests.authoring.notebooks import BLOCKS, edit, typed
 
 SOURCE, RELEASE = "solutions/quiz1/quiz1.ipynb", "exercises/quiz1/quiz1.ipynb"
 LECTURE = "lectures/01_a.ipynb"
 
 
-def typed(text, grade_id, **fields):
-    defaults = {"grade": False, "solution": False, "locked": True, "task": False}
-    nbgrader = defaults | fields | {"grade_id": grade_id, "schema_version": 3}
-    return new_code_cell(text, metadata={"nbgrader": nbgrader})
-
-
 @pytest.fixture
-def blocks(root):
-    return re.findall(r"(?s)```python\n(.*?)\n```", (root / "docs/authoring.md").read_text())
-
-
-@pytest.fixture
-def quiz(blocks, tmp_path, monkeypatch):
+def quiz(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / SOURCE).parent.mkdir(parents=True)
     cells = [
-        typed(blocks[0], "setup"),
+        typed(BLOCKS[0], "setup"),
         new_markdown_cell("Write `baseline(y)`."),
-        typed(blocks[1], "baseline_answer", solution=True, locked=False),
-        typed(blocks[2], "baseline", grade=True, points=2),
+        typed(BLOCKS[1], "baseline_answer", solution=True, locked=False),
+        typed(BLOCKS[2], "baseline", grade=True, points=2),
     ]
     nbformat.write(new_notebook(cells=cells), tmp_path / SOURCE)
     return tmp_path
-
-
-def edit(path, old, new):
-    with editing(path) as notebook:
-        (cell,) = (cell for cell in notebook.cells if old in cell.source)
-        cell.source = cell.source.replace(old, new)
 
 
 def check_answer(quiz, code, capsys):
@@ -56,17 +42,17 @@ def check_answer(quiz, code, capsys):
     return capsys.readouterr().out
 
 
-def test_following_the_page(quiz, blocks, capsys):
+def test_following_the_page(quiz, capsys):
     assert main(["build", "quiz1"]) == 0
     released = (quiz / RELEASE).read_text()
     assert "bincount" not in released and "labels[40:]" not in released
     # The wine data has 71 rows of its commonest class, among 178.
     assert "Passes the public check" in check_answer(quiz, "return 71 / 178", capsys)
 
-    edit(quiz / SOURCE, "    return counts.max() / len(y)", blocks[3])
+    edit(quiz / SOURCE, "    return counts.max() / len(y)", BLOCKS[3])
     assert main(["build"]) == 1
     assert '"a loop": this right alternative is refused' in capsys.readouterr().err
-    edit(quiz / SOURCE, "        return max(np.mean(y == label) for label in set(y))", blocks[4])
+    edit(quiz / SOURCE, "        return max(np.mean(y == label) for label in set(y))", BLOCKS[4])
     assert main(["build"]) == 0
     assert "That is a number of rows" in check_answer(quiz, "return 1 - 71", capsys)
 
@@ -117,6 +103,15 @@ def test_only_what_changed_is_stale(quiz, capsys):
         ("load_wine().target", "np.random.permutation(load_wine().target)", "depends on chance"),
         ("### BEGIN HIDDEN TESTS", "### BEGIN HIDEN TESTS", "Write `### BEGIN HIDDEN TESTS`"),
         ("labels[40:]", "np.load('../../unseen.npy')", "FileNotFoundError"),
+        ("labels[40:]", "np.load(ABSOLUTE)", "is outside the assignment's folder"),
+        ("labels[40:]", "np.load('private/none.npy')", "Only check.unseen can read private/"),
+        ("baseline(labels))", "baseline(np.load('private/a')))", "students would see a probe"),
+        ("check.hints(", "check.forbid('nunpy')\ncheck.hints(", 'cannot look for "nunpy"'),
+        ("check.hints(", "check.forbid('numpy.bincount')\ncheck.hints(", "the solution is refused"),
+        ("check.hints(", "check.parts({'a': 1})\ncheck.hints(", "add up to the cell's 2"),
+        ("check.hints(", "check.parts({'a': 1, 'b': 1})\ncheck.hints(", "must name each key"),
+        ("    see=", "    points=3,\n    see=", "at most the cell's 2"),
+        ("[40:]))", "[40:]), truth=lambda: labels)", "every probe needs one"),
         ("baseline(labels[40:])", "baseline", "gives a function, which cannot be compared"),
         ('hints("Which', 'hints(["a"], "Which', "with no list"),
         ("lambda baseline: baseline(labels))", "baseline(labels))", "must be a lambda"),
@@ -124,7 +119,7 @@ def test_only_what_changed_is_stale(quiz, capsys):
 )
 def test_a_faulty_question_is_refused_and_nothing_is_written(quiz, capsys, old, new, says):
     np.save(quiz / "unseen.npy", [0, 0, 1])
-    edit(quiz / SOURCE, old, new)
+    edit(quiz / SOURCE, old, new.replace("ABSOLUTE", repr(str(quiz / "unseen.npy"))))
     before = (quiz / SOURCE).read_bytes()
     assert main(["build"]) == 1
     message = capsys.readouterr().err
@@ -199,7 +194,7 @@ def test_a_question_that_leans_on_an_earlier_answer_is_refused(quiz, capsys):
         notebook.cells.append(typed(answer, "errors_answer", solution=True, locked=False))
         notebook.cells.append(typed('check("errors")', "errors", grade=True, points=1))
     assert main(["build"]) == 1
-    assert '"count for share": it also costs the question errors' in capsys.readouterr().err
+    assert '"count for proportion": it also costs the question errors' in capsys.readouterr().err
 
 
 def test_a_lecture_gets_its_outputs_and_a_failing_one_is_kept(quiz, capsys):
@@ -221,3 +216,34 @@ def test_a_save_during_the_build_wins(quiz):
 def test_an_unknown_name_lists_the_known_ones(quiz, capsys):
     assert main(["build", "quiz2"]) == 1
     assert "Choose from: quiz1" in capsys.readouterr().err
+
+
+def test_half_credit_alone_leaves_the_usual_tolerance(quiz):
+    edit(quiz / SOURCE, "atol=0.001", "half_credit_rtol=0.05")
+    assert main(["build"]) == 0
+    key = read_questions(nbformat.read(quiz / SOURCE, 4).cells)["baseline"].key
+    for factor, credit in [(1 + 1e-7, 1), (1.01, 0.5), (1.1, 0)]:
+        seen = [{"value": factor * 71 / 178}, {"value": factor * 71 / 138}]
+        assert judge(key, seen).credit == credit
+
+
+@pytest.mark.parametrize(
+    ("region", "fields"),
+    [
+        ("SOLUTION", {"solution": True, "grade": True, "locked": False}),
+        ("MARK SCHEME", {"task": True}),
+    ],
+)
+def test_a_picture_in_a_model_answer_stays_with_the_staff(quiz, region, fields):
+    old = 'c.CourseDirectory.source_directory = "solutions"\n'
+    old += 'c.CourseDirectory.release_directory = "exercises"\n'
+    (quiz / "nbgrader_config.py").write_text(old)
+    text = f"![](attachment:a%20b.png)\n### BEGIN {region}\n![](attachment:a.png)\n### END {region}"
+    cell = new_markdown_cell(text, metadata=typed("", "why", points=1, **fields).metadata)
+    cell.attachments = {"a b.png": {"image/png": "R0lWRU4="}, "a.png": {"image/png": "U0VDUkVU"}}
+    with editing(quiz / SOURCE) as notebook:
+        notebook.cells.append(cell)
+    assert main(["build"]) == 0 and main(["build", "--check"]) == 0
+    released = (quiz / RELEASE).read_text()
+    assert "R0lWRU4=" in released and "U0VDUkVU" not in released
+    assert "U0VDUkVU" in (quiz / SOURCE).read_text()

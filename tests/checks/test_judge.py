@@ -1,16 +1,23 @@
+import base64
+import json
+import zlib
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classlib.checks.compare import Tolerance
 from classlib.checks.judge import judge
-from classlib.checks.key import Key, KnownMistake, decode_key, encode
+from classlib.checks.key import Bands, Key, KnownMistake, Terms, decode_key, encode
 from classlib.checks.show import verdict_html
+from classlib.checks.tolerance import Tolerance
 
 SIGN = KnownMistake("sign", "Mind the sign.", "2: Curves", "", [{"value": -7.25}, {"value": -3.5}])
 KEY = Key([{"value": 7.25}, {"value": 3.5}], [SIGN])
 
-words = st.sampled_from(["value", "dict", "series", "among", "other", "error", "missing", "line"])
+words = st.sampled_from(
+    ["value", "dict", "series", "among", "other", "error", "missing", "line", "levels", "date"]
+    + ["warnings", "code", "f", "uses", "unused", "points", "image", "legend", "bars"]
+)
 any_json = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(100) | st.text(max_size=3) | words,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3),
@@ -18,12 +25,26 @@ any_json = st.recursive(
 )
 
 
+EXPECTED = [
+    7.25,
+    [7.25, 8.5],
+    {"dict": [["value", 7.25]]},
+    {"series": [["f", {"series": [["line", 7.25]]}]], "levels": [["code", ["f"]]]},
+    {"among": [["points", [[7.25, 1.0]]], ["line", [[7.25, 1.0], [8.0, 2.0]]], ["legend", 2.0]]},
+]
+
+
+@settings(max_examples=300)
 @given(
     st.lists(st.dictionaries(words, any_json), min_size=1, max_size=1) | any_json,
-    st.sampled_from([7.25, [7.25, 8.5], {"dict": [["value", 7.25]]}, {"among": [7.25]}]),
+    st.sampled_from(EXPECTED),
+    st.sampled_from(
+        [Terms(2, {"value": 1}, forbidden=["f"]), Terms(2, bands=Bands("f", [[1, 1]], False))]
+    ),
 )
-def test_no_json_breaks_the_judge_or_earns_points(observations, expected):
-    verdict = judge(Key([{"value": expected}], [SIGN]), observations)
+def test_no_json_breaks_the_judge_or_earns_points(observations, expected, terms):
+    key = Key([{"value": expected}], [SIGN], terms=terms, parameters={"f": ["x"]})
+    verdict = judge(key, observations)
     assert verdict.credit == 0
     assert verdict.message and "7.25" not in verdict.message
 
@@ -41,6 +62,7 @@ def test_the_public_example_alone_earns_nothing():
         {"error": "ValueError", "message": "SECRET", "line": "raise ValueError(x)"},
         {"value": {"other": "SECRET"}},
         {"value": {"dict": [["SECRET", 1.0]]}},
+        {"value": 1.0, "warnings": [["SECRET"] * 3], "code": {"SECRET": {"reads": ["SECRET"]}}},
         {"missing": "SECRET"},
     ],
 )
@@ -68,6 +90,14 @@ def test_a_students_html_stays_text():
     seen = {"error": "E", "message": "<img src=x>", "line": "<script>"}
     page = verdict_html(judge(Key([{"value": 1.0}]), [seen]))
     assert "<img" not in page and "<script" not in page and "&lt;script&gt;" in page
+
+
+def test_a_key_of_version_1_still_compares_as_it_did():
+    fields = {"expected": [{"value": {"dict": [["TP", "Male"]]}}], "mistakes": [], "hints": []}
+    fields |= {"tolerance": {"rtol": 0, "atol": 0.1}, "half_credit_rtol": 0, "partial": False}
+    key = decode_key(base64.b64encode(zlib.compress(json.dumps(fields).encode())))
+    assert judge(key, [{"value": {"dict": [["tp", " male"]]}}]).credit == 1
+    assert judge(key, [{"value": {"dict": [["tp", "female"]]}}]).credit == 0
 
 
 def test_a_key_survives_encoding_and_is_not_readable():

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from classlib.checks.judge import judge
-from classlib.checks.key import Key, Probes
+from classlib.checks.key import Key, Probes, Terms
 from classlib.checks.probe import run_probes
 
 SETUP = "import numpy as np\nvalues = np.array([1.0, 2.0, 3.0])"
@@ -30,7 +32,7 @@ def verdict_on(tmp_path):
         ("def double(x):\n    'Twice x.'\n    pass", "not attempted", "`double`"),
         ("def double(x):\n    raise NotImplementedError()", "not attempted", "`double`"),
         ("def double(x):\n    return 2 * x", "right", ""),
-        ("def double(x):\n    return 3 * x", "wrong", "right form (3 numbers)"),
+        ("def double(x):\n    return 3 * x", "wrong", "the third item: each is too high"),
         ("def double(x):\n    return x[:2]", "wrong", "expected 3 numbers, but got 2 numbers"),
         ("def double(x):\n    return x * float('nan')", "wrong", "NaN"),
         ("def double(x):\n    2 * x", "error", "`return`"),
@@ -62,12 +64,12 @@ def test_verdicts_on_a_function(verdict_on, code, kind, says):
         ("slope = [print(), print()]", "each None. Is a `return` missing?"),
         ("import pandas\nslope = pandas.DataFrame([[1, 2, 3]] * 2)", "2 rows by 3 columns"),
         ("slope = '1.5'", "got text"),
-        ("slope = float('nan')", "got NaN"),
+        ("slope = float('nan')", "is NaN"),
         ("slope = [1.5, 1.5]", "got 2 numbers"),
         ("slope = []", "got an empty"),
         ("slope = print", "got an object"),
         (EQUAL.format("") + "slope = Yes()", "got an object of type Yes"),
-        (EQUAL.format("float") + "slope = Yes()", "not the right value"),
+        (EQUAL.format("float") + "slope = Yes()", "too low"),
         (EQUAL.format("str") + "slope = Yes()", "got text"),
         (EQUAL.format("list") + "slope = Yes()", "got an empty"),
     ],
@@ -96,22 +98,56 @@ def test_probes_show_nothing(verdict_on, capsys):
     assert capsys.readouterr().out == "" and plt.get_fignums() == figures
 
 
+def test_a_warning_is_quoted_with_its_line_and_never_printed(verdict_on, capsys):
+    verdict = verdict_on("import numpy as np\ndef double(x):\n    return np.log(1 - x)")
+    assert "Your line `return np.log(1 - x)` gave a warning: `RuntimeWarning" in verdict.message
+    right = verdict_on("import numpy as np\ndef double(x):\n    np.log(-x)\n    return 2 * x")
+    assert right.kind == "right" and not right.message and capsys.readouterr().err == ""
+
+
 @pytest.mark.parametrize(
-    ("drawing", "says"),
+    ("code", "says"),
     [
-        ("ax.plot([1, 2], [3, 4], 'ro--'); ax.set_xlabel('x')", ""),
-        ("ax.axhline(0); ax.scatter([2, 1], [4, 3]); ax.set_xlabel('other')", ""),
-        ("ax.plot(2, 4, 'o'); ax.scatter(1, 3); ax.set_xlabel('x')", ""),
-        ("ax.scatter([3, 4], [1, 2]); ax.set_xlabel('x')", "Missing from the data drawn"),
-        ("ax.plot([1, 2], [3, 4]); ax.set_xlabel('x')", "Missing from the data drawn"),
-        ("ax.scatter([1, 2], [3, 4])", "Missing from the plot: an x-axis label"),
+        ("def double(x):\n    return [1, 2, 4]", "`double` never uses its argument `x`."),
+        ("values = [1]\ndef double(x):\n    return x / len(values)", "the notebook's `values`"),
+        ("def double(x):\n    return [(lambda: x[i])() for i in range(3)]", ""),
+        ("def double(x):\n    return eval('x')", ""),
     ],
 )
-def test_a_plot_is_judged_on_its_data(verdict_on, drawing, says):
-    parts = [
-        ["the data drawn", {"among": [["points", [[1.0, 3.0], [2.0, 4.0]]]]}],
-        ["the plot", {"among": ["an x-axis label"]}],
-    ]
-    probes = Probes("", ("lambda draw: check.drawn(draw)",))
-    verdict = verdict_on(f"def draw(ax): {drawing}", probes, Key([{"value": {"dict": parts}}]))
-    assert verdict.message.startswith(says) and (verdict.kind == "right") == (not says)
+def test_an_ignored_argument_is_pointed_out(verdict_on, code, says):
+    message = verdict_on(
+        code, key=replace(KEY, parameters={"double": ["x"]}, data=["values"])
+    ).message
+    assert says in message and ("`double`" in message) == bool(says)
+
+
+@pytest.mark.parametrize(
+    ("forbidden", "code", "earns"),
+    [
+        ("scipy", "from scipy.special import cbrt as double", 0),
+        ("scipy", "from scipy.special import cbrt as c\ndouble = lambda x: 2 * x + 0 * c(x)", 0),
+        ("scipy", "def double(x):\n    import scipy\n    return 2 * x", 0),
+        (
+            "scipy",
+            "from scipy import stats\nf = lambda: stats.norm\ndouble = lambda x: f() and 2 * x",
+            0,
+        ),
+        ("scipy", "from scipy.special import cbrt\ndouble = lambda x, c=cbrt: 2 * x", 0),
+        ("scipy", "from scipy.special import cbrt\nassert cbrt(8)\ndouble = lambda x: 2 * x", 1),
+        ("scipy", "from numpy import add\nimport scipy.special\ndouble = lambda x: add(x, x)", 1),
+        ("numpy.add", "import numpy as n\ndouble = lambda x: n.add(x, x)", 0),
+        ("numpy.add", "def double(x):\n    import numpy as n\n    return n.add(x, x)", 0),
+        ("numpy.add", "import numpy as n\ndouble = lambda x: n.multiply(2, x)", 1),
+        (
+            "sklearn.metrics.auc",
+            "from sklearn.metrics import auc\ndouble = lambda x: auc and 2 * x",
+            0,
+        ),
+        ("sorted", "double = lambda x: sorted(2 * x)", 0),
+        (".dot", "double = lambda x: x.dot(2)", 0),
+    ],
+)
+def test_a_forbidden_library_is_found_however_it_is_reached(verdict_on, forbidden, code, earns):
+    key = replace(KEY, parameters={"double": ["x"]}, terms=Terms(forbidden=[forbidden]))
+    verdict = verdict_on(code, key=key)
+    assert verdict.credit == earns and (f"without `{forbidden}`" in verdict.message) != earns

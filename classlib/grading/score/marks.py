@@ -64,7 +64,7 @@ def _tested(
 def _judged(check: Check, points: float, test: CellResult, own: str) -> Score:
     verdict = judge(check.key, test.observations, own)
     return Score(
-        verdict.credit * points,
+        round(verdict.credit * points, 6),
         "partly right" if 0 < verdict.credit < 1 else verdict.kind,
         verdict.message,
         verdict.mistake,
