@@ -34,7 +34,7 @@ def _saved(notebook: NotebookNode) -> dict[str, str]:
 
 def _drawn(notebook: NotebookNode, folder: Path) -> dict[str, str]:
     """Running takes as long as the rest of `publish`, so the result is kept for next time."""
-    cache = folder / "__pycache__/sliders.json"
+    cache = folder.parent.with_name(".slider_cache") / f"{folder.name}.json"
     inputs = digest_files(regular_files(folder, (".*", "__pycache__")))
     key = digest([cell.source for cell in notebook.cells], inputs, package_digest())
     with suppress(OSError, ValueError, KeyError):

@@ -33,7 +33,8 @@ def test_from_the_start_page_to_a_right_answer(lab, page):
     page.get_by_role("link", name="k-NN and logistic regression in scikit-learn").click()
     notebook = page.get_by_role("tabpanel", name="ex03.ipynb")
     expect(notebook.get_by_role("heading", name="Exercise 3")).to_be_visible()
-    expect(page.get_by_text("| Idle")).to_be_visible()
+    # The status bar may still be speaking of the start page's kernel.
+    expect(notebook.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
     expect(page.get_by_text("Jupyter news")).to_have_count(0)
 
     menu(page, "Run", "Run All Cells")
