@@ -30,6 +30,7 @@ from classlib.checks.observe import MOST_CHARACTERS, observe
 from classlib.checks.tolerance import letter
 from classlib.checks.usage import usage
 from classlib.checks.values import parse, squeeze
+from classlib.host import ignore_false_warnings
 
 Namespace = dict[str, Any]
 
@@ -106,6 +107,7 @@ def _noting_warnings(namespace: Namespace) -> Iterator[dict[type, list[str]]]:
 
     with warnings.catch_warnings():
         warnings.simplefilter("always")
+        ignore_false_warnings()
         warnings.showwarning = note  # type: ignore[assignment]
         yield first
 

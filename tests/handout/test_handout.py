@@ -16,7 +16,8 @@ from classlib.cli import main
 from classlib.handout.links import unlink_notebooks
 from classlib.host import libraries
 from classlib.workspace.running import run_all
-from tests.handout.hosts import carried, handed_out
+from tests.assignments.copies import student_copy
+from tests.handout.hosts import carried, handed_out, outputs, verdicts
 
 DATES = 'timezone = "Asia/Tokyo"\n[ex03]\nrelease = 2999-03-05\n[ex04]\nrelease = 2001-01-01\n'
 
@@ -150,6 +151,15 @@ def test_an_installed_classlib_names_an_old_library_and_gives_no_verdict(
     assert notebook.cells[0].outputs[0].traceback[0].endswith('%pip install "scikit-learn>=1.8"')
     assert main(["check", "exercises/ex03/ex03.ipynb"]) == 1
     assert capsys.readouterr().err.count('(it has 1.6.1). Run: pip install "scikit-learn') == 1
+
+
+def test_a_verdict_does_not_quote_the_false_warning_of_scikit_learn_1_8(tmp_path):
+    warns = "import warnings; warnings.warn('Setting penalty=None will ignore the C and l1_ratio')"
+    notebook = student_copy(
+        "ex07", {"ppv": f"def ppv(*rates, **named):\n    {warns}; return 0.123"}
+    )
+    run_all(notebook, tmp_path)
+    assert verdicts(notebook)[0] == "wrong" and "penalty" not in str(outputs(notebook))
 
 
 def test_an_exercise_carries_a_picture_of_its_slider():
