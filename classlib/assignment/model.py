@@ -140,6 +140,11 @@ class SourceNotebook:
     metadata: dict[str, Any]
 
     @cached_property
+    def lines(self) -> frozenset[str]:
+        """Every line that students were given."""
+        return frozenset(line for cell in self.cells for line in cell.lines)
+
+    @cached_property
     def by_grade_id(self) -> dict[str, SourceCell]:
         return {origin.grade_id: origin for origin in self.cells if origin.grade_id}
 

@@ -63,12 +63,27 @@ def _failing_scratch_cell(cells: list) -> None:
     cells.insert(place, cells[place] | {"id": "scratch", "metadata": {}, "source": "tabel.head()"})
 
 
+def _above_an_answer(lines: str) -> Callable[[Notebook], bytes]:
+    """Put lines that worked on the student's own machine above their first answer."""
+
+    def edit(cells: list) -> None:
+        answers = (cell for cell in cells if is_answer_cell(cell) and cell["cell_type"] == "code")
+        cell = next(cell for cell in answers if "YOUR CODE HERE" not in cell["source"])
+        cell["source"] = f"{lines}\n{cell['source']}"
+
+    return _edited(edit)
+
+
 def _in_a_zip(notebook: Notebook) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("homework/my answers.ipynb", saved(notebook))
     return packed.getvalue()
 
+
+_COLAB = "from google.colab import drive\ndrive.mount('/content/drive')"
+_OLD_LIBRARY = "%matplotlib widget\nimport matplotlib.style\nmatplotlib.style.use('seaborn')"
+_WINDOWS = "import os, winsound\nos.chdir(r'C:\\Users\\me\\stats')\nname = input('Name? ')"
 
 NONE = Mishap("an intact file", "{}.ipynb", saved)
 MISHAPS = (
@@ -77,6 +92,9 @@ MISHAPS = (
     Mishap("the metadata stripped", "{}.ipynb", _edited(_strip_metadata)),
     Mishap("an answer in a new cell", "{}-1.ipynb", _edited(_answer_in_new_cell)),
     Mishap("a scratch cell that fails", "{}.ipynb", _edited(_failing_scratch_cell)),
+    Mishap("written on Colab", "Copy of {}.ipynb", _above_an_answer(_COLAB)),
+    Mishap("written for older libraries", "{}.ipynb", _above_an_answer(_OLD_LIBRARY)),
+    Mishap("written on Windows", "{}.ipynb", _above_an_answer(_WINDOWS)),
     Mishap("a byte-order mark", "{} final (2).ipynb", lambda nb: b"\xef\xbb\xbf" + saved(nb)),
     Mishap("packed in a zip", "{}.zip", _in_a_zip),
     Mishap("cut off", "{}.ipynb", lambda notebook: saved(notebook)[:4096], gradable=False),

@@ -16,6 +16,7 @@ class Cause(StrEnum):
     GRADER_FAULT = auto()
     # A loss is not final.
     FAILS_HERE = auto()
+    NOT_DEFINED = auto()
     STOPPED_HERE = auto()
     PASSED_FOR_STUDENT = auto()
     CODE_NOT_RUN = auto()

@@ -16,26 +16,24 @@ from classlib.grading.collect.reading import text_of
 
 PICTURES = ("image/png", "image/jpeg", "image/gif")
 
-_TAGS = (
-    "a|b|blockquote|br|center|code|dd|del|details|div|dl|dt|em|font|h[1-6]|hr|i|img|input|kbd|li"
-    "|mark|ol|p|pre|s|small|span|strong|sub|summary|sup|table|tbody|td|tfoot|th|thead|tr|u|ul"
-)
-_ATTRIBUTE = (
-    r'(?:align|alt|class|color|colspan|height|rowspan|start|title|width)="[^"<>]*"'
-    r'|(?:href|src)="(?:https?://[^"<>]*|[\w./%#-]*|data:image/(?:png|jpeg|gif);base64,[\w+/=%]*)"'
-    r'|style="(?:text-align|color): ?[\w#]+;?"|type="checkbox"|disabled|checked'
-)
-_HARMLESS_TAG = re.compile(rf"</?(?:{_TAGS})(?: (?:{_ATTRIBUTE}))* ?/?>")
+_ALLOWED: dict[str, Any] = {
+    "tags": nh3.ALLOWED_TAGS | {"font", "input", "tfoot"},
+    "attributes": nh3.ALLOWED_ATTRIBUTES
+    | {"*": {"class", "color", "style", "title"}, "input": {"checked", "disabled", "type"}},
+    "filter_style_properties": {"color", "text-align"},
+    "link_rel": None,
+}
+_TAG = re.compile(r"</?([a-z][^<>]*?) ?/?>")
 _CODE_OR_MATHS = r"(?ms:^```.*?^```)|`[^`\n]+`|(?s:\$\$.+?\$\$)|\$[^$\n]+\$"
 _ODD_LINK = r"\](?=[(:](?!\s*(?:https?:|attachment:|[\w./%#-]+(?:[)\s]|$))))"
-_LIVE = re.compile(rf"({_CODE_OR_MATHS}|{_HARMLESS_TAG.pattern})|<(?=\S)|{_ODD_LINK}")
+_LIVE = re.compile(rf"({_CODE_OR_MATHS})|<(?=\S)|{_ODD_LINK}")
 _LIVE_TEX = re.compile(r"\\(href|require|style|class|cssId|unicode|mmlToken|bbox)(?![a-zA-Z])")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 _LONGEST_MARKDOWN = 50_000
 
 
 def safe_markdown(text: str, attachments: dict[str, Any] | None = None) -> str:
-    r"""Whatever in it would be live becomes plain text.
+    r"""The Markdown, with whatever would be live turned into plain text.
 
     >>> safe_markdown("$a<b$, `<i>` and <script>")
     '$a<b$, `<i>` and &lt;script>'
@@ -44,7 +42,7 @@ def safe_markdown(text: str, attachments: dict[str, Any] | None = None) -> str:
     if len(text) <= _LONGEST_MARKDOWN:
         if _is_harmless(text, attachments):
             return text
-        escaped = _LIVE.sub(lambda m: m[1] or ("&lt;" if m[0] == "<" else "&#93;"), text)
+        escaped = _LIVE.sub(_escape, text)
         if _is_harmless(escaped, attachments):
             return escaped
     return f"<pre>{html.escape(text)}</pre>"
@@ -56,7 +54,7 @@ def safe_attachments(attachments: dict[str, Any]) -> dict[str, dict[str, str]]:
 
 
 def safe_outputs(outputs: list[Any], count: int | None) -> list[Output]:
-    """Built anew from the parts that are known to be safe, whatever shape `outputs` has."""
+    """Rebuild outputs, of whatever shape, from the parts that are known to be safe."""
     rebuilt = (_output(output, count) for output in outputs if isinstance(output, dict))
     return [output for output in rebuilt if output]
 
@@ -67,13 +65,27 @@ def _is_harmless(text: str, attachments: dict[str, Any] | None) -> bool:
         return True
     renderer = IPythonRenderer(escape=False, exclude_anchor_links=True, attachments=attachments)
     try:
-        return "<" not in _HARMLESS_TAG.sub("", MarkdownWithMath(renderer).render(text))
+        return "<" not in _TAG.sub(_unless_allowed, MarkdownWithMath(renderer).render(text))
     except Exception:  # such as a missing attachment, on which Formgrader would fail too
         return False
 
 
+def _unless_allowed(tag: re.Match[str]) -> str:
+    """Nothing, if nh3 lets the tag through unchanged. In a table, rows and cells are in place."""
+    schemes = {"http", "https", "data"} if tag[1].startswith("img ") else {"http", "https"}
+    kept = nh3.clean(f"<table><{tag[1]}>", url_schemes=schemes, **_ALLOWED).replace('=""', "")
+    return "" if f"<{tag[1]}>".replace('=""', "") in kept else tag[0]
+
+
+def _escape(found: re.Match[str]) -> str:
+    tag = _TAG.match(found.string, found.start())
+    if found[1] or (tag and not _unless_allowed(tag)):
+        return found[0]
+    return "&lt;" if found[0] == "<" else "&#93;"
+
+
 def _inert_tex(text: str) -> str:
-    """MathJax can make links and styles."""
+    """Disarm the commands by which MathJax makes links and styles."""
     return _LIVE_TEX.sub(r"\\backslash \1", text)
 
 

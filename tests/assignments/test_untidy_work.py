@@ -148,6 +148,7 @@ HELPER = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
 LOSS = """def loss(beta, X, y):
     risk = sigmoid(beta[0] + X @ beta[1:])
     return -np.sum(y * np.log(risk) + (1 - y) * np.log(1 - risk))"""
+STUB = plain({})["loss_answer"]["source"]
 WRONG = "def loss(beta, X, y):\n    return 1"
 ABSENT = "from their_own import sigmoid"
 ONLY_TWO = RIGHT["loss"].replace("beta[1:]", "beta[1:3]")  # columns at most
@@ -181,6 +182,26 @@ CODE = {
         lambda nb: nb.write(loss_answer=LOSS, advice=HELPER),
         True,
         Cause.CODE_NOT_RUN,
+    ),
+    "the answer in a text cell far from its stub": (
+        lambda nb: nb.write(loss_answer=STUB).add(prose(f"```python\n{RIGHT['loss']}\n```")),
+        True,
+        Cause.CODE_NOT_RUN,
+    ),
+    "a text cell under the untouched stub": (
+        lambda nb: nb.write(loss_answer=STUB).add(prose("About 146."), below="loss_answer"),
+        False,
+        Cause.CODE_NOT_RUN,
+    ),
+    "a misspelt name that the check pointed out": (
+        lambda nb: nb.write(loss_answer=RIGHT["loss"].replace("def loss", "def los")),
+        True,
+        0,
+    ),
+    "wrong in public, with an error on an unseen input": (
+        lambda nb: nb.write(loss_answer=ONLY_TWO.replace("return -", "return 3 * ")),
+        False,
+        0,
     ),
     "a helper that is nowhere": (lambda nb: nb.write(loss_answer=LOSS), True, 0),
     "an error that the student has not seen": (

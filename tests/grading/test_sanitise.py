@@ -15,6 +15,7 @@ FRAGMENTS = [
     *["<script>", "<img src=x onerror=f()>", "<svg onload=f()>", "<a href='javascript:f()'>"],
     *["[a](javascript:f())", "<javascript:f()>", "[a]: javascript:f()", "[a]", "<iframe>"],
     *["[a](java&#115;cript:f())", "\\begin{a}", "\\end{a}", "| a |\n| - |\n", "# "],
+    *['<a title=">" onclick=f()>', "<body onload=f()>", '<b title="', '" onclick=f()>', "</b x>"],
 ]
 
 

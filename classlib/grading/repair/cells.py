@@ -47,8 +47,12 @@ class SubmittedCell:
         return self.origin is not None and self.origin.role is Role.ANSWER
 
     @cached_property
+    def lines(self) -> list[str]:
+        return code.lines(self.text)
+
+    @cached_property
     def is_as_given(self) -> bool:
-        return self.origin is not None and code.lines(self.text) == self.origin.lines
+        return self.origin is not None and self.lines == self.origin.lines
 
     @cached_property
     def work(self) -> str:
