@@ -45,7 +45,7 @@ _OTHER_WORK = "unknown"
 def open_store(course: Course, name: str) -> Store:
     """The assignment's store. While it is empty, it starts with what version 0.2.0 left."""
     grades, state = course.grades(name), course.state(name)
-    if store := Store(grades):
+    if not (store := Store(grades)).is_empty():
         return store
     try:
         store.add(*(replace(event, at=None) for event in _intake_and_exports(grades, state)))

@@ -66,8 +66,9 @@ class Records:
             rows = self._take_marks(book, students if self._has_cells else self.students)
             if write and not self._has_cells:
                 course_id = self.course.directory.course_id or "default_course"
-                sync_cells(session, course_id, self.assignment)
-                rows, self._has_cells = book.read(students), True
+                if sync_cells(session, course_id, self.assignment) or students != self.students:
+                    rows = book.read(students)
+                self._has_cells = True
             # Work that cannot be marked gets no rows, or nbgrader would export it as 0.
             markable = [s for s in students if (r := self.run_of(s)) and not r.outcome.problem]
             for student in markable if write else ():

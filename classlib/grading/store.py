@@ -11,9 +11,8 @@ from pathlib import Path
 import msgspec
 
 from classlib.errors import CourseError
-from classlib.grading.events import Event, HandIn, Run
+from classlib.grading.events import Event
 
-FILE_NAME = "store.db"
 FORMAT = 2  # the first was the loose files of version 0.2.0
 
 _KINDS = {kind.__name__: kind for kind in Event.__subclasses__()}
@@ -37,16 +36,20 @@ class Store:
     """The events as they were when it was opened, and those added since. Only `save` writes."""
 
     def __init__(self, grades: Path) -> None:
-        self.path = grades / FILE_NAME
+        self.path = grades / "store.db"
         self._events: dict[str, list[Event]] = defaultdict(list)
-        self._unsaved: list[Event] = []
+        self._unsaved: list[tuple[str, str, str | None, str]] = []
         self.first_seen: dict[str, datetime | None] = {}
         """When work first came from each student."""
         if self.path.exists():
-            self._load()
+            with self._connection() as database:
+                if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+                    raise CourseError(f"{self.path} is from a later classlib. Upgrade this one.")
+                for row in database.execute(_CURRENT) if version else ():
+                    self._take(*row)
 
-    def __bool__(self) -> bool:
-        return any(self._events.values())
+    def is_empty(self) -> bool:
+        return not any(self._events.values())
 
     def about(self, student: str = "") -> list[Event]:
         """A student's events, or the class's, oldest first."""
@@ -54,36 +57,27 @@ class Store:
 
     def add(self, *events: Event) -> None:
         for event in events:
-            self._events[event.student].append(event)
-            if isinstance(event, HandIn | Run):
-                self.first_seen.setdefault(event.student, event.at)
-        self._unsaved += events
+            # Not msgspec's own JSON, which refuses the half characters that a file name can have.
+            fields, at = json.dumps(msgspec.to_builtins(event)), event.at and event.at.isoformat()
+            self._unsaved.append((event.student, type(event).__name__, at, fields))
+            self._take(*self._unsaved[-1])  # so that it is just as it will be read back
 
     def save(self) -> None:
         """Write all the added events, or none."""
         if not self._unsaved:
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        # Not msgspec's own JSON, which refuses the half characters that a file name can have.
-        rows = [
-            (e.student, type(e).__name__, e.at and e.at.isoformat(), json.dumps(e, default=_plain))
-            for e in self._unsaved
-        ]
         with self._connection() as database, database:
             for statement in ("BEGIN IMMEDIATE", *_SCHEMA):
                 database.execute(statement)
-            database.executemany("INSERT INTO event VALUES (NULL, ?, ?, ?, ?)", rows)
+            database.executemany("INSERT INTO event VALUES (NULL, ?, ?, ?, ?)", self._unsaved)
         self._unsaved = []
 
-    def _load(self) -> None:
-        with self._connection() as database:
-            if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
-                raise CourseError(f"{self.path} is from a later classlib. Upgrade this one.")
-            for student, kind, at, fields in database.execute(_CURRENT) if version else ():
-                if kind in ("HandIn", "Run"):
-                    self.first_seen.setdefault(student, at and datetime.fromisoformat(at))
-                if fields:
-                    self._events[student].append(msgspec.convert(json.loads(fields), _KINDS[kind]))
+    def _take(self, student: str, kind: str, at: str | None, fields: str | None) -> None:
+        if kind in ("HandIn", "Run"):
+            self.first_seen.setdefault(student, datetime.fromisoformat(at) if at else None)
+        if fields:
+            self._events[student].append(msgspec.convert(json.loads(fields), _KINDS[kind]))
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -95,7 +89,3 @@ class Store:
                 f"{self.path} cannot be used: {error}. It holds the marks, so do not delete it: "
                 "put that right, or restore a backup."
             ) from error
-
-
-def _plain(value: object) -> object:
-    return value.isoformat() if isinstance(value, datetime) else vars(value)

@@ -13,25 +13,28 @@ from sqlalchemy.orm import Session
 from classlib.assignment.model import Assignment, Role, SourceCell, SourceNotebook
 
 
-def sync_cells(session: Session, course_id: str, assignment: Assignment) -> None:
+def sync_cells(session: Session, course_id: str, assignment: Assignment) -> bool:
+    """Add, update and delete cells. Returns whether any students' rows went with them."""
     row = session.scalar(select(api.Assignment).filter_by(name=assignment.name))
     if row is None:
         session.merge(api.Course(id=course_id))
         session.add(row := api.Assignment(assignment.name, course_id=course_id))
     notebooks = {notebook.name: notebook for notebook in row.notebooks}
+    removed = 0
     for source in assignment.sources:
         if not (notebook := notebooks.pop(source.name, None)):
             session.add(notebook := api.Notebook(name=source.name, assignment=row))
         notebook.kernelspec = json.dumps(source.metadata.get("kernelspec", {}))
-        _sync_notebook(session, notebook, source)
+        removed += _sync_notebook(session, notebook, source)
     for notebook in notebooks.values():
         _sync_notebook(session, notebook, SourceNotebook(notebook.name, (), {}))
         for gone in [*notebook.submissions, notebook]:
             session.delete(gone)
     session.flush()
+    return bool(removed or notebooks)
 
 
-def _sync_notebook(session: Session, notebook: Any, source: SourceNotebook) -> None:
+def _sync_notebook(session: Session, notebook: Any, source: SourceNotebook) -> int:
     kept = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]
     rows = {(type(row), row.name): row for row in [*kept, *notebook.source_cells]}
     for cell in source.cells:
@@ -45,6 +48,7 @@ def _sync_notebook(session: Session, notebook: Any, source: SourceNotebook) -> N
         for table in (api.Grade, api.Comment):
             session.execute(delete(table).filter_by(cell_id=row.id))
         session.delete(row)
+    return len(rows)
 
 
 def _rows_for(cell: SourceCell) -> dict[Any, dict[str, Any]]:
