@@ -58,5 +58,5 @@ def _was_uploaded() -> bool:
     """Ask whoever is at the terminal. A script gets a warning in its place."""
     if not (sys.stdin and sys.stdin.isatty()):
         return False
-    print("Has an earlier export been uploaded? [Y/n] ", end="", flush=True)
+    print("Has an export been uploaded since the roster was downloaded? [Y/n] ", end="", flush=True)
     return not sys.stdin.readline().strip().lower().startswith("n")

@@ -14,6 +14,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
 from classlib.errors import CourseError
 from classlib.execution.launch import Process, Server
 from classlib.execution.limits import MB, Limits
@@ -206,6 +208,8 @@ def _decode(line: bytes, number: int) -> CellResult | Stop | None:
         reply = json.loads(line)
         if reply["number"] != number:
             return None
-        return Stop[reply["fatal"]] if "fatal" in reply else CellResult.from_reply(reply)
+        if "fatal" in reply:
+            return Stop[reply["fatal"]]
+        return msgspec.convert(reply | {"stop": None}, CellResult)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         return None

@@ -69,17 +69,3 @@ class CellResult:
     @property
     def failure(self) -> Failure | None:
         return self.failures[0] if self.failures else None
-
-    @classmethod
-    def from_reply(cls, reply: dict[str, Any]) -> "CellResult":
-        """Raises `TypeError`, `KeyError` or `ValueError` on a reply of the wrong shape."""
-        return cls(
-            outputs=[output for output in reply["outputs"] if isinstance(output, dict)],
-            failures=[
-                Failure(str(name), str(message), int(number), str(line), str(statement))
-                for name, message, number, line, statement in reply["failures"]
-            ],
-            value=None if reply["value"] is None else str(reply["value"]),
-            complaint=str(reply["complaint"]),
-            observations=reply["observations"],
-        )

@@ -14,7 +14,7 @@ COLUMNS = ("student_id", "file", "score", "reason")
 
 def read_overrides(path: Path, students: Collection[str], max_score: float) -> dict[str, Ruling]:
     """Each row as a ruling, which has yet to be tied to a version of the work."""
-    sheet = read_sheet(path, _is_header) if path.read_bytes().strip() else Sheet(COLUMNS, ())
+    sheet = read_sheet(path, _is_header)
     if sheet is None:
         raise CourseError(f"{path} has no header. Make its first line {','.join(COLUMNS)}")
     rulings = {}

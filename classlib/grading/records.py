@@ -108,7 +108,9 @@ class Records:
             rulings = of_kind(Ruling, self.store.about(student))
             last = latest(Ruling, (ruling for ruling in rulings if ruling.by == path.name))
             standing[student] = last or Ruling(student=student, by=path.name)
-        if not path.exists():  # only the deletion of its row withdraws a ruling
+        if not (
+            path.exists() and path.read_bytes().strip()
+        ):  # only the deletion of its row withdraws a ruling
             kept = [r for r in standing.values() if r.files or r.score is not None]
             if self._write:
                 overrides.write_overrides(path, kept)

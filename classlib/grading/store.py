@@ -58,8 +58,10 @@ class Store:
     def add(self, *events: Event) -> None:
         for event in events:
             # Not msgspec's own JSON, which refuses the half characters that a file name can have.
-            fields, at = json.dumps(msgspec.to_builtins(event)), event.at and event.at.isoformat()
-            self._unsaved.append((event.student, type(event).__name__, at, fields))
+            fields = msgspec.to_builtins(event)
+            self._unsaved.append(
+                (event.student, type(event).__name__, fields["at"], json.dumps(fields))
+            )
             self._take(*self._unsaved[-1])  # so that it is just as it will be read back
 
     def save(self) -> None:

@@ -13,7 +13,7 @@ from classlib.assignment.course import Course
 from classlib.errors import CourseError
 from classlib.files import replacing, write_whole
 from classlib.files.sheets import write_cells
-from classlib.grading.events import Exported, HandIn
+from classlib.grading.events import Exported, HandIn, latest
 from classlib.grading.locking import locked
 from classlib.grading.records import Records
 from classlib.grading.results import Status
@@ -56,7 +56,7 @@ _WITHHELD = {
     Status.MISSING: "nothing handed in",
     Withheld.NO_ROW: "no row of the roster is surely theirs, so enter the mark by hand",
     Withheld.SET_THERE: "a mark that was set in {lms} is kept",
-    Withheld.THERE_ALREADY: "{lms} has had this mark already",
+    Withheld.THERE_ALREADY: "{lms} has this mark already (--replace sends it again)",
     Withheld.EXCUSED: "excused in {lms}",
     Withheld.NOT_ASSIGNED: "not assigned this work in {lms}",
     Withheld.LOCKED: "the grade is locked in {lms}",
@@ -93,7 +93,7 @@ class Export:
             yield "There is nothing to upload yet."
             return
         if self.is_blind:
-            yield f"If an earlier export was uploaded, do not upload this one. {_fresh(self.to)}"
+            yield f"Marks set in {lms} since the roster was downloaded would be undone. {_fresh(self.to)}"
         for file, where in zip((".csv", "_feedback.zip"), ADAPTERS[self.to].UPLOADS, strict=True):
             yield f"Upload {grades}{file} in {lms}: {where}."
 
@@ -101,10 +101,9 @@ class Export:
         groups: dict[str, list[LeftOut]] = defaultdict(list)
         for one in self.upload.left_out:
             words = _WITHHELD.get(one.why) or _WITHHELD.get(one.student.status)
+            why = words and words.format(lms=self.to.title())
             notes = for_staff(one.student.holds, self.records.name)
-            groups[
-                words.format(lms=self.to.title()) if words else f"needs attention. {notes[0]}"
-            ].append(one)
+            groups[why or f"needs attention. {notes[0]}"].append(one)
         for why, group in groups.items():
             yield f"Left out ({len(group)}), {why.rstrip('.')}:"
             ids = [one.student.id for one in group]
@@ -151,7 +150,12 @@ def export(
         results = update_views(records)
         history = History(records.store.about(), listed.column_name(target.place))
         upload = choose(results, records.people.register, target, history, replace)
-        is_blind = bool(upload.sent) and history.is_blind and not lms.GUARDS_NEWER_MARKS
+        # A fresh download shows the same marks as an old one if nothing has changed.
+        last = latest(Exported, records.store.about())
+        is_fresh = roster and last and last.at and roster.stat().st_mtime > last.at.timestamp()
+        is_blind = bool(
+            history.is_blind and upload.sent and not (is_fresh or lms.GUARDS_NEWER_MARKS)
+        )
         if is_blind and was_uploaded():
             raise CourseError(f"Marks may have been changed in {to.title()} since. {_fresh(to)}")
         # A run that stops half-way must not leave last time's marks beside this time's feedback.

@@ -1,14 +1,13 @@
 """grades.csv. It is only a view, so a mark that someone types in it stops the next command."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from classlib.assignment.course import Course
 from classlib.assignment.model import FIRST_COLUMNS
-from classlib.errors import refuse
+from classlib.errors import CourseError, refuse
 from classlib.files import write_whole
-from classlib.files.sheets import read_sheet, write_rows
+from classlib.files.sheets import read_sheet, squeeze, write_rows
 from classlib.grading.overrides import find_student
 from classlib.grading.records import Records
 from classlib.grading.results import ClassResults
@@ -17,7 +16,7 @@ from classlib.reports import wording
 FILE_NAME = "grades.csv"
 # Under .state/: what was last written, and what is being written.
 _WRITTEN, _WRITING = "written.csv", "writing.csv"
-_NO_MARKS = ("student_id", "name", "status", "notes")
+_NO_MARKS = ("studentid", "name", "status", "notes")
 
 
 def write_grades(course: Course, results: ClassResults) -> None:
@@ -55,33 +54,30 @@ def refuse_typed_marks(records: Records, results: ClassResults) -> None:
         same[0].replace(state / _WRITTEN)
         return
     known = {cell for copy in copies for cell in _marks(copy, records.students)}
-    known |= {(student.id, "score", student.score) for student in results.students}
-    known |= {(s.id, mark.question, mark.points) for s in results.students for mark in s.marks}
+    for student in results.students:  # a mark that has since been entered in the right place
+        marks = {"score": student.score} | {mark.question: mark.points for mark in student.marks}
+        known |= {(student.id, squeeze(column), value) for column, value in marks.items()}
+    typed = (cell for cell in _marks(path, records.students).items() if cell[0] not in known)
     refuse(
         f"{path} has been edited, but no mark is read from it. Put these in overrides.csv or "
         "Formgrader, or delete the file to drop them, and run again:",
-        (
-            f"{student}: {column} is {value:g}"
-            if isinstance(value, float)
-            else f"{student}: {value}"
-            for student, column, value in _marks(path, records.students)
-            if (student, column, value) not in known
-        ),
+        (words for _, words in typed),
     )
 
 
-def _marks(path: Path, students: list[str]) -> Iterator[tuple[str, str, object]]:
-    """Each filled cell, as its student, column and value, however a spreadsheet has saved it."""
-    sheet = read_sheet(path, lambda top: top.column("student_id") is not None)
-    if sheet is None:
-        yield path.name, "", "it has lost its header"
-    for row in sheet.rows if sheet else ():
-        student = sheet.cell(row, "student_id") if sheet else ""
+def _marks(path: Path, students: list[str]) -> dict[tuple[str, str, object], str]:
+    """Each filled cell in words, by student, column and value however a spreadsheet spelt them."""
+    if not (sheet := read_sheet(path, lambda top: top.column("student_id") is not None)):
+        raise CourseError(f"{path} has lost its header. Move it away, and run again.")
+    cells = {}
+    for row in sheet.rows:
+        student = sheet.cell(row, "student_id")
         with suppress(ValueError):
             student = find_student(student, students)
-        for title, text in zip(sheet.header if sheet else (), row.cells, strict=True):
-            if text.strip() and title not in _NO_MARKS:
-                yield student, title, _number(text)
+        for title, text in zip(sheet.header, map(str.strip, row.cells), strict=True):
+            if text and squeeze(title) not in _NO_MARKS:
+                cells[student, squeeze(title), _number(text)] = f"{student}: {title} is {text}"
+    return cells
 
 
 def _number(text: str) -> object:

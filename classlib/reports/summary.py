@@ -64,7 +64,7 @@ def warnings(records: Records) -> Iterator[str]:
     if count := records.restored_marks:
         yield f"gradebook.db was an older copy, or gone. Manual marks put back in it: {count}."
     if count := records.restored_rulings:
-        yield f"overrides.csv was gone. Rows put back in it: {count}. To drop one, delete its row."
+        yield f"overrides.csv was gone or empty. Rows put back: {count}. To drop one, delete it."
     if cells := ", ".join(sorted({cell for _, _, cell, _ in removed_marks(records)})):
         saved = _short(records.course.grades(records.name) / REMOVED)
         yield f"The source no longer has {cells}. What staff had entered there is in {saved}."

@@ -6,6 +6,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from nbformat import from_dict
+from nbgrader.utils import compute_checksum
 
 from classlib.assignment.course import Course
 from classlib.assignment.load import load_assignment
@@ -256,11 +258,18 @@ def test_a_doubt_names_the_line_that_failed_and_no_other(scores):
     assert doubt.where == "open('/content/notes.txt')" and "FileNotFoundError" in doubt.detail
 
 
+def released(notebook, prompt):
+    cell = notebook.write(sign_flip_prompt=prompt)["sign_flip_prompt"]
+    cell["metadata"]["nbgrader"]["checksum"] = compute_checksum(from_dict(cell))
+    return notebook
+
+
 # The same for the written answer `sign_flip`, whose own cell is untouched. None is a person's.
 PROSE = {
     "nothing": (lambda nb: nb, 0),
     "a short comment": (lambda nb: nb.append_to("loss_answer", "# the log-loss"), 0),
     "only the other one": (lambda nb: nb.write(advice=f"Q14. {SENTENCE}"), 0),
+    "a question that staff have reworded since": (lambda nb: released(nb, "Why?"), 0),
     "in a string": (lambda nb: nb.add(code(f"'''\n{SENTENCE}\n'''"), below="sign_flip"), None),
     "near the top": (lambda nb: nb.add(prose(SENTENCE), below="loss"), None),
     "in a comment": (lambda nb: nb.append_to("loss_answer", f"# {SENTENCE}"), None),

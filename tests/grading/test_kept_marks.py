@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -106,10 +107,11 @@ def test_a_ruling_stands_when_the_same_file_comes_under_another_name(room):
     assert exported(room)["102"] == "1"
 
 
-def test_a_deleted_overrides_file_is_written_again(room, capsys):
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_text("")])
+def test_a_lost_overrides_file_is_written_again(room, capsys, lose):
     room.override("102,,1,-1 for each day")
     room.grade()
-    (room.root / "grades/ps/overrides.csv").unlink()
+    lose(room.root / "grades/ps/overrides.csv")
     assert exported(room)["102"] == "1" and "overrides.csv was gone" in capsys.readouterr().out
     room.override()
     assert exported(room)["102"] == "3"
@@ -137,7 +139,7 @@ def test_a_mark_is_looked_at_again_when_its_points_or_its_test_change(room):
     assert exported(room) == {}
 
 
-@pytest.mark.parametrize(("column", "named"), [(6, "102: score is 8.5"), (11, "102: root is 8.5")])
+@pytest.mark.parametrize(("column", "named"), [(6, "102: score is 8,5"), (11, "102: root is 8,5")])
 def test_a_mark_typed_into_grades_csv_stops_the_export(room, capsys, column, named):
     path = room.root / "grades/ps/grades.csv"
     header, first, second = table(path)

@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import os
 import sys
+import time
 import zipfile
 
 import nbformat
@@ -111,6 +113,9 @@ def test_at_a_terminal_a_second_export_with_the_old_roster_asks_first(room, caps
         command(room, "export", "hw1", "--to", "canvas", status=status)
         assert ("export with --roster" in capsys.readouterr().err) == bool(status)
         assert table(grades / "canvas.csv")[2][-1] == "14"
+    fresh = write(room.root / "fresh.csv", CANVAS)  # which asks nothing, though it is no different
+    os.utime(fresh, (time.time() + 9,) * 2)
+    command(room, "export", "hw1", "--to", "canvas", "--roster", fresh)
 
 
 def test_moodle_from_download_to_upload(room, capsys):

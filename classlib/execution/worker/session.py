@@ -21,7 +21,7 @@ from IPython.core.error import StdinNotImplementedError
 from classlib.checks.key import Probes
 from classlib.execution.limits import Limits
 from classlib.execution.settings import WORK, home_variables
-from classlib.execution.steps import Stop
+from classlib.execution.steps import Failure, Stop
 from classlib.execution.worker.capture import Capture
 from classlib.execution.worker.paths import forgive_paths
 from classlib.execution.worker.shell import NotebookShell, describe
@@ -103,7 +103,7 @@ class _Session:
         reply = {
             "number": number,
             "outputs": outputs,
-            "failures": [(*self._failure(one, file), statement) for one, statement in errors],
+            "failures": [vars(self._failure(*one, file)) for one in errors],
             "value": self._shell.value,
             "complaint": complaint,
             "observations": observations,
@@ -142,11 +142,11 @@ class _Session:
             self._give_up_if_bloated()
         return observations
 
-    def _failure(self, error: BaseException, file: str) -> tuple[str, str, int, str]:
+    def _failure(self, error: BaseException, statement: str, file: str) -> Failure:
         frames = traceback.walk_tb(error.__traceback__)
         number = next((line for frame, line in frames if frame.f_code.co_filename == file), 0)
         own_line = "".join(self._shell.own_lines(error)[-1:])
-        return type(error).__name__, describe(error), number, own_line
+        return Failure(type(error).__name__, describe(error), number or 0, own_line, statement)
 
     def _refuse_input(self, *_: object, **__: object) -> str:
         self._input_calls += 1

@@ -2,11 +2,13 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from nbgrader.utils import compute_checksum
 
 from classlib.assignment.added import without_added
 from classlib.execution.limits import MB
@@ -43,6 +45,18 @@ class SavedCell:
             for out in self.outputs
         )
         return "\n".join(parts)
+
+    @property
+    def is_as_released(self) -> bool:
+        """Whether it matches the checksum that it was released with, in whichever release."""
+        cell = {
+            "source": self.text,
+            "cell_type": self.kind,
+            "metadata": {"nbgrader": self.nbgrader},
+        }
+        with suppress(KeyError, TypeError, ValueError, RecursionError):
+            return compute_checksum(nbformat.from_dict(cell)) == self.nbgrader["checksum"]
+        return False
 
     @property
     def nbgrader(self) -> dict[str, Any]:

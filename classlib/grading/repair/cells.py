@@ -62,6 +62,9 @@ class SubmittedCell:
         return code.added(self.text, self.origin.given) if self.origin else self.text
 
 
+Cells = list[SubmittedCell]
+
+
 class Notes:
     """The repairs made, as sentences for both the student and staff."""
 

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell, SourceNotebook, names_to_write
-from classlib.grading.repair.cells import Notes, SubmittedCell
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 
 _ALIKE = 70
 
@@ -15,9 +15,7 @@ Rule = Callable[[SubmittedCell, SourceCell, bool], float]
 """How well a cell fits a source cell, given whether it stands in its place. 0 is not at all."""
 
 
-def recognise(
-    cells: list[SubmittedCell], source: SourceNotebook, notes: Notes
-) -> list[SubmittedCell]:
+def recognise(cells: Cells, source: SourceNotebook, notes: Notes) -> Cells:
     def defines_its_names(cell: SubmittedCell, origin: SourceCell, in_place: bool) -> float:
         if not (block := source.block_of(origin)):
             return 0
@@ -34,21 +32,21 @@ def recognise(
     return [_as_kind_of_origin(cell, notes) for cell in cells]
 
 
-def _label_fragments(cells: list[SubmittedCell], source: SourceNotebook) -> list[SubmittedCell]:
+def _label_fragments(cells: Cells, source: SourceNotebook) -> Cells:
     """A cell made only of lines from a cell of the source that is nowhere whole."""
     whole = {cell.origin for cell in cells if cell.is_as_given}
     broken = [s for s in source.cells if s not in whole and (s.is_locked or not s.is_code)]
     broken = [origin for origin in broken if origin.role is not Role.ANSWER]
 
     def labelled(cell: SubmittedCell) -> SubmittedCell:
-        lines = set() if cell.origin else set(code.lines(cell.text))
+        lines = set() if cell.origin else set(cell.lines)
         origin = next((origin for origin in broken if lines and lines <= set(origin.lines)), None)
         return replace(cell, origin=origin, found_in=None) if origin else cell
 
     return list(map(labelled, cells))
 
 
-def _adopt(cells: list[SubmittedCell], origin: SourceCell, rule: Rule) -> list[SubmittedCell]:
+def _adopt(cells: Cells, origin: SourceCell, rule: Rule) -> Cells:
     if any(cell.origin is origin for cell in cells):
         return cells
     gap = _gap(cells, origin)
@@ -64,7 +62,7 @@ def _adopt(cells: list[SubmittedCell], origin: SourceCell, rule: Rule) -> list[S
     return [*cells[:best], adopted, *cells[best + 1 :]]
 
 
-def _gap(cells: list[SubmittedCell], origin: SourceCell) -> set[int]:
+def _gap(cells: Cells, origin: SourceCell) -> set[int]:
     """The unlabelled cells just after `origin`'s nearest predecessor, or before its successor."""
     present = {cell.origin.index for cell in cells if cell.origin}
     before = max((index for index in present if index < origin.index), default=None)
@@ -85,14 +83,14 @@ def _is_alike(cell: SubmittedCell, origin: SourceCell, in_place: bool) -> float:
     """An edited copy: much the same text, or the same first line in the right place."""
     if not (cell.kind == origin.kind or cell.loose) or not origin.lines:
         return 0
-    same_start = in_place and code.lines(cell.text)[:1] == origin.lines[:1]
+    same_start = in_place and cell.lines[:1] == origin.lines[:1]
     return fuzz.ratio(cell.text, origin.given, score_cutoff=_ALIKE) or same_start
 
 
 def _fills_gap(cell: SubmittedCell, origin: SourceCell, in_place: bool) -> float:
     if not in_place or not (cell.kind == origin.kind or cell.loose):
         return 0
-    has_marker = bool(set(origin.lines) & set(code.lines(cell.text)))
+    has_marker = bool(set(origin.lines) & set(cell.lines))
     return 1 + has_marker + (cell.kind == origin.kind)
 
 

@@ -1,23 +1,17 @@
 """Say which cell of the source each cell is: by grade id, by cell id, or by its exact text."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-
-from nbformat import from_dict
-from nbgrader.utils import compute_checksum
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell, SourceNotebook
 from classlib.grading.collect.reading import SavedCell
-from classlib.grading.repair.cells import Notes, SubmittedCell
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 
 _TAGS_THAT_EXCUSE_A_TEST = ("skip-execution", "raises-exception")
 
 
-def label(
-    handed_in: Sequence[SavedCell], source: SourceNotebook, notes: Notes
-) -> list[SubmittedCell]:
+def label(handed_in: Sequence[SavedCell], source: SourceNotebook, notes: Notes) -> Cells:
     by_id = _trusted_ids(handed_in, source)
     intact = {tuple(code.lines(saved.text)) for saved in handed_in}
     cells = []
@@ -30,7 +24,7 @@ def label(
             attachments=saved.attachments,
             saved_outputs=saved.outputs,
         )
-        if origin and origin.is_locked and not cell.is_as_given and _is_as_released(saved):
+        if origin and origin.is_locked and not cell.is_as_given and saved.is_as_released:
             # From another assignment with the same id, or from an earlier release of this one.
             is_extra = tuple(origin.lines) in intact
             cell = replace(cell, origin=None) if is_extra else replace(cell, text=origin.given)
@@ -62,18 +56,6 @@ def _trusted_ids(handed_in: Sequence[SavedCell], source: SourceNotebook) -> dict
     return by_id
 
 
-def _is_as_released(saved: SavedCell) -> bool:
-    """Whether the cell matches the checksum that it was released with."""
-    fields = {
-        "source": saved.text,
-        "cell_type": saved.kind,
-        "metadata": {"nbgrader": saved.nbgrader},
-    }
-    with suppress(KeyError, TypeError, ValueError, RecursionError):
-        return compute_checksum(from_dict(fields)) == saved.nbgrader["checksum"]
-    return False
-
-
 def _note_metadata(saved: SavedCell, origin: SourceCell, notes: Notes) -> None:
     given_tags = origin.metadata.get("tags", [])
     if origin.role is Role.TEST and any(
@@ -84,7 +66,7 @@ def _note_metadata(saved: SavedCell, origin: SourceCell, notes: Notes) -> None:
         notes.add("The points were taken from the assignment, not from this notebook", origin)
 
 
-def _by_exact_text(cells: list[SubmittedCell], source: SourceNotebook) -> list[SubmittedCell]:
+def _by_exact_text(cells: Cells, source: SourceNotebook) -> Cells:
     """Where the source has the same text twice, the next unclaimed cell after the last one seen."""
     with_text: dict[tuple[str, ...], list[SourceCell]] = {}
     for origin in source.cells:
@@ -93,7 +75,7 @@ def _by_exact_text(cells: list[SubmittedCell], source: SourceNotebook) -> list[S
     labelled, last = [], -1
     for cell in cells:
         # A stub says nothing of where it belongs: a student may begin any cell with one.
-        same = with_text.get(tuple(code.lines(cell.text)), [])
+        same = with_text.get(tuple(cell.lines), [])
         same = [origin for origin in same if origin.role is not Role.ANSWER]
         if same and not (cell.is_as_given or cell.is_answer):
             origin = min(same, key=lambda s: (s in taken, s.index <= last, s.index))

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell, SourceNotebook
-from classlib.grading.repair.cells import Notes, SubmittedCell
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 
 
-def restore_locked(cells: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
+def restore_locked(cells: Cells, notes: Notes) -> Cells:
     """Each edited cell becomes the original, beside a cell with what the student added."""
     copies = Counter(cell.origin for cell in cells)
     result = []
@@ -28,9 +28,7 @@ def restore_locked(cells: list[SubmittedCell], notes: Notes) -> list[SubmittedCe
     return result
 
 
-def without_harmful_additions(
-    cells: list[SubmittedCell], source: SourceNotebook, keep_merged: bool
-) -> list[SubmittedCell]:
+def without_harmful_additions(cells: Cells, source: SourceNotebook, keep_merged: bool) -> Cells:
     """Of code added to staff's cells, keep imports and what defines only names of its own.
 
     `keep_merged` keeps all that may have got there when two cells were merged.

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell, SourceNotebook
-from classlib.grading.repair.cells import Notes, SubmittedCell
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 
 _SHORTEST_TELLING_COPY = 30
 
@@ -17,9 +17,7 @@ Place = tuple[int, int]
 """A cell's index, and a line's index in it."""
 
 
-def unmerge(
-    cells: list[SubmittedCell], source: SourceNotebook, notes: Notes
-) -> list[SubmittedCell]:
+def unmerge(cells: Cells, source: SourceNotebook, notes: Notes) -> Cells:
     rows = [cell.text.split("\n") for cell in cells]
     owners = _locate(cells, rows, source)
     touched = {index for index, _ in owners}
@@ -48,7 +46,7 @@ def unmerge(
 
 
 def _locate(
-    cells: list[SubmittedCell], rows: list[list[str]], source: SourceNotebook
+    cells: Cells, rows: list[list[str]], source: SourceNotebook
 ) -> dict[Place, tuple[SourceCell, Place]]:
     """For each line that belongs to a cell of the source: that cell, and where it starts."""
     whole = {cell.origin for cell in cells if cell.is_as_given}
@@ -111,8 +109,8 @@ def _with_owners(
 
 
 def _share_identity(
-    whole: SubmittedCell, parts: list[SubmittedCell], cut: list[SourceCell], notes: Notes
-) -> list[SubmittedCell]:
+    whole: SubmittedCell, parts: Cells, cut: list[SourceCell], notes: Notes
+) -> Cells:
     """Decide what is left of the cell's label and kind for the text around what was cut out."""
     rest = [part for part in parts if not part.origin]
     if len(cut) > 1 or (rest and whole.origin not in (None, *cut)):

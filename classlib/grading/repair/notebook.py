@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from classlib.assignment import code
 from classlib.assignment.model import SourceCell, SourceNotebook
 from classlib.grading.collect.reading import SavedCell
-from classlib.grading.repair.cells import Notes, SubmittedCell
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 from classlib.grading.repair.content import recognise
 from classlib.grading.repair.labels import label
 from classlib.grading.repair.locked import restore_locked, without_harmful_additions
@@ -43,7 +43,7 @@ class RepairedNotebook:
     """A notebook that can be run and marked: it has every cell of the source."""
 
     source: SourceNotebook
-    cells: list[SubmittedCell]
+    cells: Cells
     main: frozenset[SubmittedCell]
     """The cells that carry the source's metadata."""
     answers: dict[SourceCell, str]

@@ -8,30 +8,23 @@ from itertools import groupby
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell, SourceNotebook
-from classlib.grading.repair.cells import Notes, SubmittedCell
-
-Run = list[SubmittedCell]
-"""Neighbouring cells with the same label, such as the halves of a split cell."""
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 
 
 @dataclass(frozen=True)
 class Ordered:
-    cells: list[SubmittedCell]
+    cells: Cells
     main: frozenset[SubmittedCell]
     """For each source cell, the one cell that carries its metadata."""
     displaced: frozenset[SourceCell]
 
 
 def put_in_order(
-    cells: list[SubmittedCell],
-    source: SourceNotebook,
-    notes: Notes,
-    *,
-    move_work: bool,
-    run_copies: bool,
+    cells: Cells, source: SourceNotebook, notes: Notes, *, move_work: bool, run_copies: bool
 ) -> Ordered:
     """`move_work` also moves the student's answers. `run_copies` turns round what becomes of an
     exact copy of a cell: by default that of a set-up cell runs, and any other does not."""
+    # A run is neighbouring cells with the same label, such as the halves of a split cell.
     runs = [list(run) for _, run in groupby(_without_idle_stubs(cells, notes), _label)]
     anchored = _longest_in_order(runs)
     homes = {origin: run for run in reversed(runs) if (origin := run[0].origin)} | anchored
@@ -42,11 +35,11 @@ def put_in_order(
     main = {origin: run[0] for origin, run in homes.items()}
     seen = {(cell.origin, cell.text) for cell in main.values()}
 
-    def kept(run: Run) -> Run:
+    def kept(run: Cells) -> Cells:
         rest = (_copy(cell, seen, run_copies, notes) for cell in run if cell not in mains)
         return [cell for cell in run if cell in mains] + list(filter(None, rest))
 
-    def fetch(origin: SourceCell) -> Run:
+    def fetch(origin: SourceCell) -> Cells:
         if origin in homes:
             notes.add("Moved cells were put back in order", origin)
             return kept(homes[origin])
@@ -57,8 +50,8 @@ def put_in_order(
         return [cell]
 
     mains = set(main.values())
-    result: Run = []
-    between: Run = []
+    result: Cells = []
+    between: Cells = []
     for run in [*runs, None]:
         origin = run[0].origin if run else None
         if run and not (origin and anchored.get(origin) is run):
@@ -76,7 +69,7 @@ def _label(cell: SubmittedCell) -> SourceCell | None:
     return cell.origin
 
 
-def _without_idle_stubs(cells: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
+def _without_idle_stubs(cells: Cells, notes: Notes) -> Cells:
     """An untouched copy of an answer cell would only undo the copy that has the work."""
     worked = {cell.origin for cell in cells if cell.is_answer and cell.work}
     kept = []
@@ -94,10 +87,10 @@ def _is_whole_stub(cell: SubmittedCell) -> bool:
     return code.statements(cell.text) == code.statements(given)
 
 
-def _longest_in_order(runs: list[Run]) -> dict[SourceCell, Run]:
+def _longest_in_order(runs: list[Cells]) -> dict[SourceCell, Cells]:
     """The heaviest choice of runs that are in the source's order. Answers weigh a little more."""
     labelled = [(run[0].origin, run) for run in runs if run[0].origin]
-    best: dict[int, tuple[int, list[tuple[SourceCell, Run]]]] = {-1: (0, [])}
+    best: dict[int, tuple[int, list[tuple[SourceCell, Cells]]]] = {-1: (0, [])}
     for origin, run in labelled:
         weight, chain = max((v for i, v in best.items() if i < origin.index), key=lambda v: v[0])
         weight += 4 if origin.role is Role.ANSWER else 3
@@ -126,13 +119,13 @@ def _copy(
     return replace(cell, origin=None, repeat=True) if is_set_up and not turn_round else None
 
 
-def _is_inside_another(origin: SourceCell, cells: list[SubmittedCell]) -> bool:
+def _is_inside_another(origin: SourceCell, cells: Cells) -> bool:
     wanted = "\n".join(["", *origin.lines, ""])
     texts = ("\n".join(["", *code.lines(p.text), ""]) for p in cells if p.is_code)
     return origin.role is Role.FREE and origin.is_code and any(wanted in text for text in texts)
 
 
-def _interleave(fetched: Run, own: Run) -> Run:
+def _interleave(fetched: Cells, own: Cells) -> Cells:
     """Set-up goes before the student's own cells; tests, and answers that use them, go after."""
     provided = frozenset().union(*(code.binds(cell.work) for cell in own))
     for index, cell in enumerate(fetched):

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from classlib.assignment import code
-from classlib.grading.repair.cells import Notes, SubmittedCell
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 
 _MOST_PARTS = 8
 
 
-def rejoin(cells: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
+def rejoin(cells: Cells, notes: Notes) -> Cells:
     result, start = [], 0
     while start < len(cells):
         cell, count = _longest_join(cells[start : start + _MOST_PARTS])
@@ -19,7 +19,7 @@ def rejoin(cells: list[SubmittedCell], notes: Notes) -> list[SubmittedCell]:
     return result
 
 
-def _longest_join(cells: list[SubmittedCell]) -> tuple[SubmittedCell, int]:
+def _longest_join(cells: Cells) -> tuple[SubmittedCell, int]:
     best = joined = cells[0]
     count = 1
     for number, cell in enumerate(cells[1:], 2):

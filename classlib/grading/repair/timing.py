@@ -5,7 +5,7 @@ from typing import Literal
 
 from classlib.assignment import code
 from classlib.assignment.model import Block, SourceNotebook
-from classlib.grading.repair.cells import Notes, SubmittedCell
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 from classlib.grading.repair.order import Ordered
 
 When = Literal["natural", "early", "late", "hoisted"]
@@ -16,17 +16,17 @@ class _Scene:
     """One block's part of the notebook."""
 
     block: Block
-    answers: list[SubmittedCell]
-    followers: list[SubmittedCell]
-    helpers: list[SubmittedCell]
+    answers: Cells
+    followers: Cells
+    helpers: Cells
     """The student's other cells that define or change what the tests look at, in order."""
-    nearby: list[SubmittedCell]
+    nearby: Cells
     """Their own cells between the answers before this block and the answers after it."""
 
 
 def time_tests(
     ordered: Ordered, source: SourceNotebook, notes: Notes, when: When
-) -> tuple[list[SubmittedCell], dict[Block, list[SubmittedCell]]]:
+) -> tuple[Cells, dict[Block, Cells]]:
     """The cells in the order to run them, and those that make up each block's answer.
 
     ``natural`` waits for cells that finish an answer, and not for those that redo it. ``late``
@@ -87,7 +87,7 @@ def _scene(ordered: Ordered, block: Block) -> _Scene:
     )
 
 
-def _settled(cell: SubmittedCell, mains: list[SubmittedCell]) -> bool:
+def _settled(cell: SubmittedCell, mains: Cells) -> bool:
     return cell.is_answer and cell in mains
 
 
@@ -95,7 +95,7 @@ def _touches(cell: SubmittedCell) -> frozenset[str]:
     return code.binds(cell.work) | code.changes(cell.work)
 
 
-def _stubs_first(cells: list[SubmittedCell], scene: _Scene) -> list[SubmittedCell]:
+def _stubs_first(cells: Cells, scene: _Scene) -> Cells:
     """An untouched stub must not undo an answer that was written above it."""
     for stub in scene.answers:
         undone = code.binds(stub.text) & scene.block.names
@@ -106,7 +106,7 @@ def _stubs_first(cells: list[SubmittedCell], scene: _Scene) -> list[SubmittedCel
     return cells
 
 
-def _awaited(cells: list[SubmittedCell], scene: _Scene, when: When) -> list[SubmittedCell]:
+def _awaited(cells: Cells, scene: _Scene, when: When) -> Cells:
     """The cells below the tests that have to run before them."""
     if not scene.followers:
         return []
@@ -122,7 +122,7 @@ def _awaited(cells: list[SubmittedCell], scene: _Scene, when: When) -> list[Subm
         )
     )
     used = set().union(*(code.words(cell.work) for cell in mine))
-    awaited: list[SubmittedCell] = []
+    awaited: Cells = []
     for cell in cells[split:]:
         defines = code.binds(cell.work) & scene.block.names
         if cell in mine and when == "early" and awaited and defines:
@@ -140,11 +140,11 @@ def _awaited(cells: list[SubmittedCell], scene: _Scene, when: When) -> list[Subm
 
 
 def _move(
-    cells: list[SubmittedCell],
-    moved: list[SubmittedCell],
+    cells: Cells,
+    moved: Cells,
     before: SubmittedCell | None = None,
     after: SubmittedCell | None = None,
-) -> list[SubmittedCell]:
+) -> Cells:
     rest = [cell for cell in cells if cell not in moved]
     position = rest.index(before) if before else rest.index(after) + 1  # type: ignore[arg-type]
     return [*rest[:position], *moved, *rest[position:]]

@@ -6,19 +6,17 @@ from itertools import takewhile
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell, SourceNotebook
-from classlib.grading.repair.cells import Notes, SubmittedCell
+from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 
 
-def gather_written(
-    cells: list[SubmittedCell], source: SourceNotebook, notes: Notes
-) -> list[SubmittedCell]:
+def gather_written(cells: Cells, source: SourceNotebook, notes: Notes) -> Cells:
     for origin in source.cells:
         if origin.role is Role.ANSWER and not origin.is_code:
             cells = _gather(cells, origin, notes)
     return cells
 
 
-def _gather(cells: list[SubmittedCell], origin: SourceCell, notes: Notes) -> list[SubmittedCell]:
+def _gather(cells: Cells, origin: SourceCell, notes: Notes) -> Cells:
     own = [cell for cell in cells if cell.origin is origin]
     if not own:
         return cells
@@ -38,7 +36,7 @@ def _gather(cells: list[SubmittedCell], origin: SourceCell, notes: Notes) -> lis
     return [whole if p is own[0] else p for p in cells if p is own[0] or p not in parts]
 
 
-def _unlabelled(cells: Iterable[SubmittedCell]) -> list[SubmittedCell]:
+def _unlabelled(cells: Iterable[SubmittedCell]) -> Cells:
     return list(takewhile(lambda cell: not cell.origin, cells))
 
 

@@ -42,7 +42,7 @@ def other_writing(repaired: RepairedNotebook, blank: SourceCell) -> Iterator[str
     written = (code.lines(text) for cell, text in repaired.answers.items() if not cell.is_code)
     known = known.union(*(lines for lines in written if len(lines) == 1))
     run = {line: cell for cell in repaired.cells if cell.is_code for line in cell.lines}
-    for saved in repaired.handed_in:
+    for saved in (saved for saved in repaired.handed_in if not saved.is_as_released):
         for line in (line for line in code.lines(saved.text) if line not in known):
             cell = run.get(line) or saved
             sentences = filter(_is_sentence, code.remarks(cell.text))

@@ -9,12 +9,7 @@ from pathlib import Path, PurePosixPath
 from classlib.errors import CourseError
 from classlib.files import digest_files
 from classlib.files.archive import MAX_FILES, unpack
-from classlib.lms.intake.filenames import (
-    Label,
-    canvas_label,
-    moodle_label,
-    plain_owner,
-)
+from classlib.lms.intake.filenames import Label, canvas_label, moodle_label, plain_owner
 from classlib.roster.matching import Owner
 from classlib.roster.roster import Kind
 
