@@ -87,7 +87,8 @@ def _marks(course: Course, name: str, store: Store) -> Iterator[Event]:
     assignment, state = load_assignment(course, name), course.state(name)
     students = ClassList(course, name, store).names
     path, seen = course.grades(name) / overrides.FILE_NAME, _read(state / "overrides.json")
-    rulings = overrides.read_overrides(path, students, assignment.max_score) if seen else {}
+    has_rows = path.exists() and path.read_bytes().strip()
+    rulings = overrides.read_overrides(path, students, assignment.max_score) if has_rows else {}
     stamps = [s for s, staged in _read(state / "source.json").items() if _is_of(staged, assignment)]
     with Database(course.directory.db_url).transaction(write=False) as session:
         rows = Gradebook(session, name).read(students)

@@ -13,13 +13,13 @@ from classlib.assignment.course import Course
 from classlib.errors import CourseError
 from classlib.files import replacing, write_whole
 from classlib.files.sheets import write_cells
-from classlib.grading.events import Exported, HandIn, latest
+from classlib.grading.events import Exported, HandIn, SeenInLms, latest
 from classlib.grading.locking import locked
 from classlib.grading.records import Records
 from classlib.grading.results import Status
 from classlib.lms import canvas, moodle
 from classlib.lms.history import History
-from classlib.lms.intake.intake import note_marks, take_in
+from classlib.lms.intake.intake import take_in
 from classlib.lms.intake.recognise import FEEDBACK_COMMENT
 from classlib.lms.upload import Column, LeftOut, Sent, Upload, Withheld, choose, points
 from classlib.reports.class_report import write_report
@@ -93,7 +93,8 @@ class Export:
             yield "There is nothing to upload yet."
             return
         if self.is_blind:
-            yield f"Marks set in {lms} since the roster was downloaded would be undone. {_fresh(self.to)}"
+            yield f"This would undo any mark set in {lms} since the roster was downloaded."
+            yield _fresh(self.to)
         for file, where in zip((".csv", "_feedback.zip"), ADAPTERS[self.to].UPLOADS, strict=True):
             yield f"Upload {grades}{file} in {lms}: {where}."
 
@@ -146,7 +147,8 @@ def export(
         if unknown := set(replace) - set(records.students):
             raise CourseError(f"--replace: there is no student {min(unknown)}. See grades.csv.")
         target = lms.find_column(listed, name, column)
-        note_marks(records.store, listed)
+        if (seen := SeenInLms(listed.marks())) != latest(SeenInLms, records.store.about()):
+            records.store.add(seen)  # roster.csv itself was replaced
         results = update_views(records)
         history = History(records.store.about(), listed.column_name(target.place))
         upload = choose(results, records.people.register, target, history, replace)

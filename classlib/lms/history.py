@@ -27,7 +27,7 @@ class History:
         for event in events:
             if isinstance(event, Exported) and event.column == column and event.marks:
                 for row in event.replacing:
-                    possible[row] += map(_value, self.theirs.pop(row, ()))
+                    self.theirs.pop(row, None)
                 for row, mark in event.marks.items():
                     possible[row].append(mark)
                 before_export = len(rosters)

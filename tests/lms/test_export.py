@@ -96,13 +96,14 @@ def test_a_mark_changed_in_the_lms_is_not_undone(room, capsys, to, roster, cells
     assert exported("3", 1) == "3"
     assert "3 there" in capsys.readouterr().out
     first = exported("3", 1, "--replace", alpha)
-    assert exported("3", 1) == first != "3"  # nothing has been uploaded yet
+    assert exported("", 1) == first != "3"
     second = exported(first, 2)
     assert exported(first, 2) == second  # nor has the second export
     assert float(second) == pytest.approx(2 * float(first), abs=0.011)
     assert exported("19.5", 2) == "19.5"
     assert exported("", 2) == ""  # an older roster
     assert exported("19.5", 2, "--replace", alpha) == second
+    assert exported("19.5", 2) == "19.5"  # put back, for all that can be known
 
 
 def test_at_a_terminal_a_second_export_with_the_old_roster_asks_first(room, capsys, monkeypatch):

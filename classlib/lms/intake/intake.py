@@ -16,14 +16,13 @@ from classlib.grading.final_grade import Student
 from classlib.grading.lateness import Lateness
 from classlib.grading.migrate import open_store
 from classlib.grading.reasons import Cause
-from classlib.grading.store import Store
 from classlib.lms.intake import placing
 from classlib.lms.intake.assign import Plan, assign, assign_to
 from classlib.lms.intake.download import Naming, open_download, sort_download
 from classlib.lms.intake.recognise import require_work
 from classlib.roster.matching import Owner
 from classlib.roster.register import Register
-from classlib.roster.roster import Roster, read_roster
+from classlib.roster.roster import read_roster
 from classlib.roster.times import parse_time, worksheet_time
 
 _ROSTERS = {"canvas": "Canvas gradebook", "moodle": "Moodle worksheet", "plain": "class list"}
@@ -62,7 +61,7 @@ def take_in(
         plan = _plan(people, download, Path(scratch), student) if download else Plan()
         _require_fit(people.register, plan, download)
         if listed:
-            note_marks(people.store, listed)
+            people.store.add(SeenInLms(listed.marks()))
             people.store.save()
             write_whole(course.grades(name) / ROSTER, listed.path.read_bytes())
             size = len(listed.people)
@@ -73,12 +72,6 @@ def take_in(
     if download:
         intake.lines += _describe(people, download, intake.placed, chosen=bool(student))
     return intake
-
-
-def note_marks(store: Store, roster: Roster) -> None:
-    """Remember the marks that a roster shows, so that no later export undoes one."""
-    if (seen := SeenInLms(roster.marks())).marks and seen != latest(SeenInLms, store.about()):
-        store.add(seen)
 
 
 def set_hand_in_time(course: Course, name: str, time: str, student: str | None) -> None:
