@@ -108,7 +108,8 @@ class Week:
         return self.command(run)
 
     def resubmit(self, student):
-        number, work = next(self.numbers), self.chance.choice(WORK)
+        number = next(self.numbers)
+        work = self.chance.choice([*WORK, *[self.model[student].work] * 3])
         name = f"simulated{student}_{student}_{number}_ps-{number}.ipynb"
         (download := self.room.root / "in.zip").write_bytes(zipped({name: self.notebooks[work]}))
         take_in(self.course, "ps", download, None)
