@@ -110,7 +110,7 @@ def _source(name: str, staged: Stages) -> SourceNotebook:
 
 
 def _require_distinct(sources: tuple[SourceNotebook, ...], folder: Path) -> None:
-    """A copy left beside a source would double the maximum, and no one would have handed it in."""
+    """Refuse a copy left beside a source, which would double the maximum."""
     for pair in combinations(sources, 2):
         first, second = ({(s.grade_id, s.solution) for s in t.cells if s.grade_id} for t in pair)
         graded = {(s.grade_id, s.solution) for s in pair[0].cells if s.is_graded}
@@ -150,7 +150,7 @@ def _remembered(cache: Path, stamp: str) -> dict[str, Stages] | None:
 
 
 def _require_stock_steps(course: Course) -> None:
-    """A course's own steps may change marks, and only nbgrader can apply them."""
+    """Refuse a course's own grading steps, which may change marks and only nbgrader applies."""
     stock, chosen = (Autograde(course.directory, config=c) for c in (Config(), course.config))
     own = {hook: getattr(chosen, hook) for hook in ("pre_convert_hook", "post_convert_hook")}
     for setting in ("sanitize_preprocessors", "autograde_preprocessors"):

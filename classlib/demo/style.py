@@ -44,7 +44,7 @@ def restyle(code: str, habits: Habits, rng: random.Random) -> str:
 
 
 def disguise(code: str, rng: random.Random) -> str:
-    """As someone who copies would: every variable renamed, and the comments left in."""
+    """Rename every variable and leave the comments in, as someone who copies would."""
     comments = "".join(re.findall(r"(?m)^#.*\n", code))
     return comments + restyle(code, Habits(renames=1), rng)
 

@@ -78,7 +78,7 @@ class Forker:
             self._control.send(b"!")
 
     def missing_guarantees(self) -> list[str]:
-        """Waits for the server, whose first message this is."""
+        """What confinement cannot promise here. It waits for the server to say."""
         with self._lock:
             if self._missing is None:
                 try:

@@ -39,7 +39,7 @@ def package_files() -> dict[Path, Path]:
 
 @cache
 def package_digest() -> str:
-    """Changes with any update, after which no saved mark or page is taken as current."""
+    """A hash of classlib itself. When it changes, work is run and pages are rendered again."""
     return digest_files(package_files())
 
 
@@ -94,7 +94,7 @@ def remove_tree(folder: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a draft that then replaces `path` in one step, so a crash leaves no half of it."""
+    """Yield a draft that then replaces `path` in one step, so a crash leaves no half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
     try:

@@ -19,7 +19,7 @@ class ClassList:
     def __init__(
         self, course: Course, name: str, store: Store, roster: Roster | None = None
     ) -> None:
-        """`roster` stands in for the one that was given last."""
+        """Read the class. `roster` stands in for the one that was given last."""
         self.course, self.name, self.store = course, name, store
         grades = course.grades(name)
         if roster is None and (grades / ROSTER).exists():

@@ -150,7 +150,7 @@ def _outcome(old: dict[str, Any], versions: dict[str, str], assignment: Assignme
 def _manual_marks(
     own: StudentRows, run: Run, asked: dict[str, float | None], assignment: Assignment
 ) -> Iterator[ManualMark]:
-    """`asked` has the mark that each question had when it was last put to a person."""
+    """The gradebook's marks. `asked` has each one as it was when last put to a person."""
     for question in assignment.questions:
         row = own.grades.get(question.cell, {})
         points, extra, name = row.get("manual_score"), row.get("extra_credit"), question.name

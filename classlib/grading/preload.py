@@ -10,7 +10,7 @@ from classlib.execution.launch import Server
 
 
 def preload(course: Course, name: str) -> Server:
-    """Only speed depends on this look at the source: the runner imports whatever it misses."""
+    """Start a server on the source's imports. The runner imports whatever this look misses."""
     folders = course.config.CourseDirectory
     source = Path(folders.root, folders.get("source_directory", "source"), name)
     imports: list[str] = []

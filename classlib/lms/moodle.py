@@ -27,7 +27,7 @@ def find_column(roster: Roster, name: str, wanted: str | None) -> Column:
     out_of = _maximum_grade(roster)
 
     def objection(person: Person, mark: float | None) -> Withheld | None:
-        """Moodle would pass over these rows without a word."""
+        """Withhold the rows that Moodle would pass over without a word."""
         if roster.sheet.cell(person.row, "Grade can be changed").lower() == "no":
             return Withheld.LOCKED
         return None if 0 <= (mark or 0) <= out_of else Withheld.OUT_OF_RANGE

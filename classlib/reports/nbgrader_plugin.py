@@ -25,7 +25,7 @@ class HideTests(NbGraderPreprocessor):
         return nb, resources
 
     def _clear(self, cell: NotebookNode, resources: Any) -> list[str]:
-        """Returns the lines that it took out."""
+        """Take the hidden lines out of a cell, and return them."""
         fields = cell.metadata.get("nbgrader", {})
         if fields.get("solution") or not (fields.get("grade") or fields.get("task")):
             return []

@@ -29,7 +29,7 @@ def spellings(name: str) -> set[str]:
 
 
 def _folded(text: str) -> str:
-    """Without the accents of Latin letters, which file names often lose."""
+    """A name without case, punctuation or Latin accents, which file names often lose."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return re.sub(r"[\s!-/:-@\[-`{-~‘’]", "", bare).casefold()
 

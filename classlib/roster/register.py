@@ -66,6 +66,6 @@ class Register:
         return self._directory.find(owner) if self._directory else []
 
     def _rows_by_folder(self, student: str) -> list[Person]:
-        """A folder that an earlier roster named may be found by that id."""
+        """The rows that fit the id of the folder, which an earlier roster may have named."""
         owner = self.owners[student]
         return [] if student == owner.key else self.rows(Owner("plain", student, owner.name))

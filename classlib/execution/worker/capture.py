@@ -109,4 +109,4 @@ class _Stream(io.TextIOBase):
         return self._descriptor
 
     def close(self) -> None:
-        """Later cells still need it."""
+        """Stay open, for later cells."""

@@ -155,7 +155,7 @@ class _Session:
         raise StdinNotImplementedError("There is no keyboard while a notebook is being graded.")
 
     def _give_up_if_bloated(self) -> None:
-        """What a runaway cell took may still be held, and would starve the cells after it."""
+        """End the process if a runaway cell still holds memory that later cells would need."""
         if psutil.Process().memory_info().vms > self._bloated:
             self._give_up(Stop.MEMORY)
 
@@ -165,5 +165,5 @@ class _Session:
 
 
 def _interrupt(*_: object) -> NoReturn:
-    """Not Python's own handler, which asyncio would replace with one that cancels its task."""
+    """Stop the cell. asyncio would replace Python's own handler with one that cancels its task."""
     raise KeyboardInterrupt

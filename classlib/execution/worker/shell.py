@@ -50,7 +50,7 @@ class _Compiler(CachingCompiler):
 
 class _Transformer(TransformerManager):
     def do_token_transforms(self, lines: list[str]) -> list[str]:
-        """Tokenising takes longer than most cells take to run, and only magics need it."""
+        """Translate magics, if there may be any: tokenising takes longer than most cells run."""
         return super().do_token_transforms(lines) if _ESCAPE.search("".join(lines)) else lines
 
 
@@ -151,7 +151,7 @@ class NotebookShell(ZMQInteractiveShell):
         ]
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
-        """Only the student's own lines: that is quick, and shows no test and no library."""
+        """Show only the student's own lines, which is quick and reveals no test."""
         error = exc_tuple[1] if exc_tuple else sys.exception()
         if error is not None:
             name, message = type(error).__name__, describe(error)
@@ -165,7 +165,7 @@ class NotebookShell(ZMQInteractiveShell):
     showindentationerror = showsyntaxerror
 
     def _tee(self, channel: str) -> Any:
-        """IPython would keep its own copy of all that is printed, and hide who printed it."""
+        """Keep no copy of what is printed, which would also hide who printed it."""
         return nullcontext()
 
     def ask_exit(self) -> None:
@@ -175,11 +175,11 @@ class NotebookShell(ZMQInteractiveShell):
         pass
 
     def enable_matplotlib(self, gui: Any = None) -> tuple[Any, Any]:
-        """There is no screen, so every `%matplotlib` draws inline."""
+        """Draw inline whichever back end is named, since there is no screen."""
         return super().enable_matplotlib("inline")
 
     def system(self, cmd: str) -> None:
-        """`!command`, through a pipe: the process is allowed no terminal."""
+        """Run `!command` through a pipe, since the process is allowed no terminal."""
         if cmd.rstrip().endswith("&"):
             raise OSError("Background processes not supported.")
         with subprocess.Popen(

@@ -32,7 +32,10 @@ def guard(
     channel: int,
     lifeline: int,
 ) -> None:
-    """Sends the pid down the lifeline, and at the end why it stopped. A byte back interrupts it."""
+    """Run and watch the student's process.
+
+    Its pid goes down the lifeline, and at the end why it stopped. A byte back interrupts it.
+    """
     limits = settings.limits
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     linux.adopt_orphans()
@@ -148,7 +151,7 @@ def _disk(scratch: Path, family: list[psutil.Process]) -> int:
 
 
 def _kill_descendants(pid: int, sandbox: Sandbox | None) -> None:
-    """Orphans come to the supervisor, so it has children for as long as any descendant lives."""
+    """Kill all that it started. Orphans come to the supervisor, so none is missed."""
     os.kill(pid, signal.SIGKILL)
     if sandbox:
         sandbox.empty()

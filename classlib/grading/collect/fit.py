@@ -54,12 +54,12 @@ def _lines(notebook: SavedNotebook) -> set[str]:
 
 
 def _given_lines(origins: Sequence[SourceCell]) -> set[str]:
-    """Without the stubs, which every assignment has and every student replaces."""
+    """The cells' lines, without the stubs that every assignment has and every student replaces."""
     lines = (line for origin in origins for line in origin.lines if line in origin.solution)
     return set(map(_unsalted, lines))
 
 
 @lru_cache(maxsize=4096)
 def _unsalted(line: str) -> str:
-    """A hashed autotest has new digits each time that it is generated."""
+    """The line without the digits that a hashed autotest gets anew each time."""
     return re.sub(r"\b[0-9a-f]{10,}\b", "", line)

@@ -46,7 +46,7 @@ _ELSEWHERE = SourceCell(-1, Role.LOCKED, "code", "", "", "")
 
 
 def _trusted_ids(handed_in: Sequence[SavedCell], source: SourceNotebook) -> dict[str, SourceCell]:
-    """None, if some tool has numbered the cells afresh."""
+    """The source's cells by id, or none if some tool has numbered the cells afresh."""
     by_id = {origin.cell_id: origin for origin in source.cells if not origin.cell_id.isdigit()}
     by_id.pop("", None)
     texts = {origin.given for origin in source.cells if origin.role is not Role.ANSWER}
@@ -67,7 +67,7 @@ def _note_metadata(saved: SavedCell, origin: SourceCell, notes: Notes) -> None:
 
 
 def _by_exact_text(cells: Cells, source: SourceNotebook) -> Cells:
-    """Where the source has the same text twice, the next unclaimed cell after the last one seen."""
+    """Label cells by their text. Of two with one text, take the next that is unclaimed."""
     with_text: dict[tuple[str, ...], list[SourceCell]] = {}
     for origin in source.cells:
         with_text.setdefault(tuple(origin.lines), []).append(origin)

@@ -11,7 +11,7 @@ from classlib.grading.repair.cells import Cells, Notes, SubmittedCell
 
 
 def restore_locked(cells: Cells, notes: Notes) -> Cells:
-    """Each edited cell becomes the original, beside a cell with what the student added."""
+    """Put back each edited cell, beside a cell with what the student added to it."""
     copies = Counter(cell.origin for cell in cells)
     result = []
     for cell in cells:

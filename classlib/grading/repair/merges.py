@@ -76,14 +76,14 @@ def _locate(
 
 
 def _can_be_cut_out(origin: SourceCell) -> bool:
-    """Code that the student may edit runs as well in one cell as in another."""
+    """Whether it is staff's cell or prose. Code that students may edit runs as well merged."""
     return bool(origin.lines) and (
         origin.is_locked or (origin.role is Role.FREE and not origin.is_code)
     )
 
 
 def _stands_apart(span: list[Place], rows: list[list[str]]) -> bool:
-    """Tells a heading from a comment in the middle of an answer."""
+    """Whether the text is a cell of its own, and not a comment in the middle of an answer."""
     (first, top), (last, bottom) = span[0], span[-1]
     around = rows[first][max(top - 1, 0) : top] + rows[last][bottom + 1 : bottom + 2]
     is_comment = len(span) == 1 and rows[first][top].startswith("#")
@@ -91,7 +91,7 @@ def _stands_apart(span: list[Place], rows: list[list[str]]) -> bool:
 
 
 def _is_stray_copy(origin: SourceCell, host: SubmittedCell) -> bool:
-    """A copy of a test or of prose can only stop an answer. A copy of set-up may be meant."""
+    """Whether it is a copy of a test or of prose. A copy of set-up may be meant."""
     harms = origin.role is Role.TEST or origin.holds_key or not origin.is_code
     quoted = host.origin is not None and host.is_answer and not host.origin.is_code
     return harms and not quoted and len(origin.given) >= _SHORTEST_TELLING_COPY
@@ -100,7 +100,7 @@ def _is_stray_copy(origin: SourceCell, host: SubmittedCell) -> bool:
 def _with_owners(
     row: list[str], index: int, owners: dict[Place, tuple[SourceCell, Place]]
 ) -> list[tuple[tuple[SourceCell, Place] | None, str]]:
-    """A blank line goes with the line above it."""
+    """Each line with its owner. A blank line goes with the line above it."""
     numbered, owner = [], None
     for number, line in enumerate(row):
         owner = owners.get((index, number)) if line.strip() else owner

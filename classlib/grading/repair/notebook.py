@@ -58,7 +58,7 @@ class RepairedNotebook:
         return next(n for n, p in enumerate(self.cells) if p.origin is origin and p in self.main)
 
     def script(self) -> list[SourceCell | str | None]:
-        """Equal for two readings that run the same code in the same order."""
+        """The code that it runs, in order, for comparing two readings."""
         return [p.origin if p.is_locked else p.text for p in self.cells if p.is_code]
 
 

@@ -22,8 +22,10 @@ class Ordered:
 def put_in_order(
     cells: Cells, source: SourceNotebook, notes: Notes, *, move_work: bool, run_copies: bool
 ) -> Ordered:
-    """`move_work` also moves the student's answers. `run_copies` turns round what becomes of an
-    exact copy of a cell: by default that of a set-up cell runs, and any other does not."""
+    """Order the cells as the source does; with `move_work`, the student's answers too.
+
+    An exact copy of a set-up cell runs and any other does not, or with `run_copies` the reverse.
+    """
     # A run is neighbouring cells with the same label, such as the halves of a split cell.
     runs = [list(run) for _, run in groupby(_without_idle_stubs(cells, notes), _label)]
     anchored = _longest_in_order(runs)
@@ -70,7 +72,7 @@ def _label(cell: SubmittedCell) -> SourceCell | None:
 
 
 def _without_idle_stubs(cells: Cells, notes: Notes) -> Cells:
-    """An untouched copy of an answer cell would only undo the copy that has the work."""
+    """Leave out each untouched copy of an answer cell, which would undo the one with the work."""
     worked = {cell.origin for cell in cells if cell.is_answer and cell.work}
     kept = []
     for cell in cells:
@@ -82,7 +84,7 @@ def _without_idle_stubs(cells: Cells, notes: Notes) -> Cells:
 
 
 def _is_whole_stub(cell: SubmittedCell) -> bool:
-    """Half of a split cell may also hold nothing but given code, and is still needed."""
+    """Whether it is all of the stub. Half of a split cell is still needed."""
     given = cell.origin.given if cell.origin else ""
     return code.statements(cell.text) == code.statements(given)
 
@@ -126,7 +128,7 @@ def _is_inside_another(origin: SourceCell, cells: Cells) -> bool:
 
 
 def _interleave(fetched: Cells, own: Cells) -> Cells:
-    """Set-up goes before the student's own cells; tests, and answers that use them, go after."""
+    """Put set-up before the student's own cells; tests, and answers that use them, after."""
     provided = frozenset().union(*(code.binds(cell.work) for cell in own))
     for index, cell in enumerate(fetched):
         is_test = cell.origin is not None and cell.origin.role is Role.TEST

@@ -96,7 +96,7 @@ def _touches(cell: SubmittedCell) -> frozenset[str]:
 
 
 def _stubs_first(cells: Cells, scene: _Scene) -> Cells:
-    """An untouched stub must not undo an answer that was written above it."""
+    """Move an untouched stub above an answer that it would undo."""
     for stub in scene.answers:
         undone = code.binds(stub.text) & scene.block.names
         above = [p for p in cells[: cells.index(stub)] if p in scene.helpers]

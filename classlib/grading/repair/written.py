@@ -41,6 +41,6 @@ def _unlabelled(cells: Iterable[SubmittedCell]) -> Cells:
 
 
 def _is_prose(cell: SubmittedCell, even_in_code: bool) -> bool:
-    """A new cell is a code cell unless the student changes it."""
+    """Whether it is text. A new cell is a code cell unless the student changes it."""
     does_nothing = not code.parse(cell.text) or not code.statements(cell.text)
     return not cell.is_code or (does_nothing and (even_in_code or cell.loose))

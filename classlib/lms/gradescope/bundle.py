@@ -27,7 +27,7 @@ _SECTIONS = (
 
 
 def write_autograder(course: Course, name: str) -> tuple[Path, float]:
-    """Returns the zip, and the points that it can give."""
+    """Write the zip, and return it with the points that it can give."""
     assignment = load_assignment(course, name)
     settings = {
         "assignment": name,
@@ -78,7 +78,7 @@ def _files(course: Course, assignment: Assignment) -> Iterator[tuple[str, Path]]
 
 
 def _requirements(course: Course) -> Iterator[str]:
-    """Pinned as installed here, so that both places give the same marks."""
+    """The libraries, pinned as installed here so that both places give the same marks."""
     for requirement in metadata.requires("classlib") or ():
         library = re.split(r"[^\w.-]", requirement)[0]
         if ";" not in requirement:

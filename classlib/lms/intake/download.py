@@ -126,7 +126,7 @@ def _grouped(kind: Kind, files: Files, labels: Mapping[PurePosixPath, Label]) ->
 
 
 def _is_other_work(origin: PurePosixPath, naming: Naming) -> bool:
-    """nbgrader's submitted/ holds every assignment, each in a folder of its name."""
+    """Whether it is in another assignment's folder, as in nbgrader's submitted/."""
     folders = origin.parts[2:-1]
     return naming.assignment not in folders and any(f in naming.assignments for f in folders)
 

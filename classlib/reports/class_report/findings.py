@@ -133,7 +133,7 @@ def sections(results: ClassResults) -> list[LectureSection]:
 
 
 def unnamed_groups(results: ClassResults) -> list[Group]:
-    """Plain tests give no fingerprint, so there the answers' text is compared."""
+    """Students with one unexplained wrong answer, by its fingerprint or else its text."""
     same: dict[tuple[str, str], list[Answer]] = defaultdict(list)
     for student, mark in _answers(results):
         if mark.kind in ("wrong", "error", "partly right") and outcome(mark) != "right":

@@ -116,7 +116,7 @@ def _markdown(text: str) -> Markup:
 
 
 def _offline(attribute: str, address: str) -> str | None:
-    """The page stands alone: it loads nothing, and has no neighbours to link to."""
+    """The address, if a page that loads nothing and has no neighbours can keep it."""
     kept = ("data:image/", "attachment:") if attribute == "src" else ("https://", "http://")
     return address if address.startswith(kept) else None
 
