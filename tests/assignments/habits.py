@@ -92,7 +92,7 @@ def helper_module_kept_on_drive(copy):
 def data_fetched_from_the_web_to_try_the_answer(copy):
     copy.prepend(
         "describe_classes",
-        "frame = pd.read_csv('https://example.org/wdbc.csv')\nframe.head()",
+        "frame = pd.read_csv('https://example.invalid/wdbc.csv')\nframe.head()",
     )
     copy.save_as_colab()
 
@@ -125,7 +125,7 @@ def progress_bar_from_tqdm_notebook(copy):
 def conversion_to_pdf_in_the_last_answer(copy):
     copy.append(
         "error_counts",
-        "!apt-get install -y texlive-xetex > /dev/null\n!jupyter nbconvert --to pdf hw1.ipynb",
+        "!colab-convert hw1.ipynb hw1.pdf",
     )
     copy.save_as_colab()
 

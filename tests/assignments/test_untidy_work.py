@@ -29,13 +29,13 @@ WRITTEN = dict.fromkeys(["sign_flip", "advice"], SENTENCE)
 class Copy(Notebook):
     """A right hw1 that was run. Edits name a question, and leave its saved check as it was.
 
-    To keep the tests quick, a question with a slow check is answered only if it is edited.
+    To keep the tests quick, most questions are answered only if they are edited.
     """
 
     def __init__(self, document):
         super().__init__(document)
         self.files, self.encoding = {}, "utf-8"
-        self.questions = [*RIGHT, "describe_classes", "perfect_fit", "error_counts", *WRITTEN]
+        self.questions = ["loss", "risk_after", *WRITTEN]
 
     def _answer(self, name):
         if name in SOLUTIONS:
