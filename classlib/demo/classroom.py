@@ -12,6 +12,7 @@ import nbformat
 from classlib.assignment.course import CONFIG_FILE, Course
 from classlib.demo.mishaps import MISHAPS, NONE, Mishap
 from classlib.demo.students import Simulated, copied, simulate
+from classlib.grading.gradebook.database import Database
 from classlib.grading.results import ClassResults, Status
 
 DOWNLOAD, GRADEBOOK = "submissions.zip", "gradebook.csv"
@@ -70,7 +71,7 @@ def mark_written(room: Classroom) -> None:
     from nbgrader.api import Gradebook
 
     name = room.assignment
-    with Gradebook(room.course.directory.db_url) as gradebook:
+    with Gradebook(Database(room.course.directory.db_url).url) as gradebook:
         for seat in room.seats:
             if seat.mishap and seat.mishap.gradable:
                 for question, points in seat.student.written.items():

@@ -30,6 +30,8 @@ def grade_class(course: Course, name: str, **options: Any) -> Graded:
         if batch.students:
             if records.is_graded():  # its old marks must not pass for current if this run fails
                 update_sheets(records)
+            else:  # marks on what stock nbgrader left are taken while its notebooks are still there
+                records.results()
             batch.run(Feedback(course, records.assignment).publish)
         return Graded(batch, update_views(records))
 

@@ -433,6 +433,11 @@ def written_answer_printed_in_spanish(copy):
 
 
 @habit
+def letter_with_a_full_stop(copy):
+    copy.answer("perfect_fit", 'perfect_fit = "C."')
+
+
+@habit
 def figure_saved_in_a_folder_inside_the_function(copy):
     copy.replace("plot_risk_curves", "ax.legend()", "ax.legend()\n    plt.savefig('figures/a.png')")
 

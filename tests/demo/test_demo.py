@@ -17,7 +17,7 @@ SIZE = 20
 
 @pytest.fixture(scope="module")
 def room(root, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("repository")
+    folder = tmp_path_factory.mktemp("repository") / "which? one"
     for part in ("solutions/hw1", "exercises/hw1"):
         shutil.copytree(root / part, folder / part)
     shutil.copy(root / "nbgrader_config.py", folder)

@@ -14,7 +14,7 @@ raise ValueError({SCRIPT!r})
 
 
 def test_under_classlib_lab_the_autograde_button_repairs_and_confines(tmp_path, page):
-    room = Classroom.with_problem_set(tmp_path)
+    room = Classroom.with_problem_set(tmp_path := tmp_path / "which? course")
     escaped = tmp_path / "escaped.txt"
     room.submit("ann", room.solved().add(code(f"open({str(escaped)!r}, 'w')"), below="setup"))
     room.grade()
@@ -28,7 +28,7 @@ def test_under_classlib_lab_the_autograde_button_repairs_and_confines(tmp_path, 
         assert "ps: 1 handed in, 1 run now." in page.text_content("#success-modal")
     row = room.rows()["ann"]
     assert row["auto_score"] == "7" and "ps (1).ipynb was graded as ps.ipynb" in row["notes"]
-    assert not escaped.exists()
+    assert not escaped.exists() and list(tmp_path.parent.iterdir()) == [tmp_path]
 
 
 def test_a_mark_entered_in_formgrader_survives_a_regrade(tmp_path, page):

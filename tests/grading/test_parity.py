@@ -28,14 +28,17 @@ SAMPLES = {
 }
 
 
+def run_stock(root, name):
+    for converter in (GenerateAssignment, Autograde):
+        course = Course.load(root)
+        course.directory.assignment_id = name
+        with chdir(root):
+            converter(coursedir=course.directory, config=course.config, force=True).start()
+
+
 def assert_same_gradebook(root, name, **options):
     """Returns the automatic scores."""
-    theirs = shutil.copytree(root, root.with_name("stock"))
-    for converter in (GenerateAssignment, Autograde):
-        course = Course.load(theirs)
-        course.directory.assignment_id = name
-        with chdir(theirs):
-            converter(coursedir=course.directory, config=course.config, force=True).start()
+    run_stock(theirs := shutil.copytree(root, root.with_name("stock")), name)
     grade_class(Course.load(root), name, jobs=1, **options)
     assert dump(root) == dump(theirs)
     return [row[0] for key, row in dump(root).items() if key[0] == "grade"]
@@ -98,3 +101,16 @@ def test_our_assignments(tmp_path, name):
     room.submit("partly", room.blank().write(**answers))
     scores = assert_same_gradebook(room.root, name)
     assert 0 in scores and any(scores)
+
+
+def test_marks_from_before_classlib_stand_unless_their_answer_has_changed(tmp_path):
+    room = Classroom.with_problem_set(tmp_path)
+    for student in ("ann", "bob"):
+        room.submit(student, room.solved(why="Signs cancel."))
+    run_stock(room.root, "ps")
+    for student in ("ann", "bob"):
+        room.mark(student, "why", 2, comment="Good.")
+    room.submit("bob", room.solved(why="I no longer know."))
+    room.grade()
+    assert [row["score"] for row in room.rows().values()] == ["9", ""]
+    assert "Good." in room.page("ann") and "has changed since" in room.rows()["bob"]["notes"]

@@ -30,11 +30,9 @@ class Database:
         options = {"timeout": _SECONDS_TO_WAIT_FOR_FORMGRADER, "isolation_level": None}
         # nbgrader pastes the course's path into the URL, where a `?` would end it.
         is_plain_path = self._file and "?" not in self._file.name
-        self._engine = create_engine(
-            URL.create("sqlite", database=file) if is_plain_path else url,
-            poolclass=NullPool,
-            connect_args=options if self._file else {},
-        )
+        self.url = URL.create("sqlite", database=file) if is_plain_path else url
+        options = options if self._file else {}
+        self._engine = create_engine(self.url, poolclass=NullPool, connect_args=options)
 
     @contextmanager
     def transaction(self, write: bool) -> Iterator[Session]:
