@@ -114,8 +114,7 @@ def _read_record(file: Path) -> dict[str, list[str]]:
         record = dict(json.loads(file.read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         return {}
-    # Version 0.1.0 recorded one hash for a file.
-    return {name: found if isinstance(found, list) else [found] for name, found in record.items()}
+    return {name: found for name, found in record.items() if isinstance(found, list)}
 
 
 def _versions(file: Path) -> list[Path]:

@@ -1,6 +1,5 @@
 import json
 import os
-from hashlib import sha256
 
 import pytest
 
@@ -100,16 +99,6 @@ def test_running_and_saving_a_notebook_is_no_edit(folders):
     newer = write(course, "c")
     assert copy_course(work, course).updated == [NOTEBOOK]
     assert (work / NOTEBOOK).read_text() == newer
-
-
-@pytest.mark.parametrize(("present", "kept"), [("first", "second"), ("mine", "mine")])
-def test_the_record_of_version_0_1_is_read(folders, present, kept):
-    course, work = folders
-    (work / ".classlib.json").write_text(json.dumps({NAME: sha256(b"first").hexdigest()}))
-    (work / NAME).write_text(present)
-    (course / NAME).write_text("second")
-    copy_course(work, course)
-    assert texts(work)["data.csv"] == kept
 
 
 @pytest.mark.parametrize("standing_in", ["work", "work/exercises/ex01"])
