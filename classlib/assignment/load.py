@@ -15,9 +15,11 @@ from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
 from classlib.assignment import code
+from classlib.assignment.attachments import shown_attachments
 from classlib.assignment.course import Course
 from classlib.assignment.model import Assignment, Check, Role, SourceCell, SourceNotebook
 from classlib.assignment.stages import Stages, stages
+from classlib.checks.private import FOLDER, reads_private
 from classlib.checks.source import is_key_cell, read_questions
 from classlib.errors import CourseError
 from classlib.execution.limits import MB, Limits
@@ -34,26 +36,30 @@ def load_assignment(course: Course, name: str, remember: bool = False) -> Assign
     files = regular_files(course.source(name), ignore, links=True)
     notebooks = [files[p] for p in files if p.suffix == ".ipynb" and len(p.parts) == 1]
     inputs = {p: files[p] for p in files if not p.name.startswith(".")} | course.shared_sources()
-    marked = _digest_source(inputs, with_prose=False)
     stamp = digest(_digest_source(inputs, with_prose=True), _settings(course), _environment())
     staged = _remembered(cache, stamp) or {path.stem: stages(course, path) for path in notebooks}
     if remember:
         write_whole(cache, json.dumps({stamp: staged}))
     ignored = IgnorePattern(config=course.config)
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
-    sources = tuple(_source(notebook, staged[notebook]) for notebook in staged)
+    sources = tuple(_source(title, staged[title], course.source(name)) for title in staged)
     _require_distinct(sources, course.source(name))
+    is_read = any(cell.check and cell.check.folder for it in sources for cell in it.cells)
+    found = regular_files(course.source(name) / FOLDER, (".*",), links=True) if is_read else {}
+    private = {FOLDER / relative: path for relative, path in found.items()}
+    data = {it: path for it, path in files.items() if not (is_read and it.parts[0] == FOLDER)}
     return Assignment(
         name,
         sources,
-        data={relative: path for relative, path in files.items() if path.suffix != ".ipynb"},
+        data={relative: path for relative, path in data.items() if path.suffix != ".ipynb"},
         editable=frozenset(map(Path, editable)),
+        private=private,
         limits=_limits(course),
         ignore=ignore,
         most_bytes=course.directory.max_dir_size * 1000,
         ignored_stderr=ignored.pattern if ignored.enabled else "",
         others=_lines_of_every_source(course),
-        digest=marked,
+        digest=_digest_source(inputs | private, with_prose=False),
         environment=stamp,
     )
 
@@ -82,10 +88,14 @@ def _essence(cell: dict[str, Any], with_prose: bool) -> tuple[object, ...]:
     )
 
 
-def _source(name: str, staged: Stages) -> SourceNotebook:
+def _source(name: str, staged: Stages, folder: Path) -> SourceNotebook:
     solution, full, given = (from_dict(staged[key]) for key in ("solution", "full", "given"))
     checks = {
-        question.test_index: Check(question.probes, question.key)
+        question.test_index: Check(
+            question.probes,
+            question.key,
+            folder if any(map(reads_private, question.probes.sources)) else None,
+        )
         for question in read_questions(solution.cells).values()
     }
     origins = tuple(
@@ -98,7 +108,7 @@ def _source(name: str, staged: Stages) -> SourceNotebook:
             solution=solution.cells[index].source,
             cell_id=cell.get("id", ""),
             metadata=cell.metadata,
-            attachments=cell.get("attachments", {}),
+            attachments=shown_attachments(given.cells[index]),
             check=checks.get(index),
             holds_key=is_key_cell(cell),
         )

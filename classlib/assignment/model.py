@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from classlib.assignment import code
+from classlib.assignment.private_inputs import with_private_inputs
 from classlib.checks.key import Key, Probes
 from classlib.execution.limits import Limits
 
@@ -58,6 +59,13 @@ class Check:
 
     probes: Probes
     key: Key
+    folder: Path | None = None
+    """The assignment's, if a probe reads its private files."""
+
+    @cached_property
+    def runnable(self) -> Probes:
+        """The probes, with what they need of the private files."""
+        return with_private_inputs(self.probes, self.folder) if self.folder else self.probes
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,6 +215,8 @@ class Assignment:
     """Files that go beside the notebooks, by relative path."""
     editable: frozenset[Path]
     """Those of them that a student's own version replaces."""
+    private: dict[Path, Path]
+    """Files that unseen probes read, and that never go where a student's code runs."""
     limits: Limits
     ignore: tuple[str, ...]
     most_bytes: int

@@ -7,21 +7,34 @@ drops, such as the response, never enters the student's process.
 
 import ast
 import base64
+import os
 import pickle
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, nullcontext, suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
 from classlib.checks.key import Probes
 
 FOLDER = "private"
+NAME = "_private_input_"
+"""How the name of a value that is sent in place of an expression starts."""
 
 _PATH = re.compile(rf"(\./)?{FOLDER}[/\\]")
+_MOST_FILES, _LARGEST_COPY = 10_000, 5_000_000
+_NOT_VALUES = (
+    ast.Lambda,
+    ast.Starred,
+    ast.Slice,
+    ast.GeneratorExp,
+    ast.FormattedValue,
+    ast.NamedExpr,
+)
 
 
 def reads_private(source: str) -> bool:
@@ -48,7 +61,7 @@ def with_inputs(probes: Probes, givens: dict[str, Any]) -> Probes:
                 or names & self.students
             ):
                 return self.generic_visit(node)
-            name = f"_private_{len(values) + len(files)}"
+            name = f"{NAME}{len(values) + len(files)}"
             value = eval(ast.unparse(node), dict(givens))
             if isinstance(value, str | PurePath) and Path(value).is_file():
                 files[name] = (Path(value).name, Path(value).read_bytes())
@@ -66,14 +79,11 @@ def with_inputs(probes: Probes, givens: dict[str, Any]) -> Probes:
 
 @contextmanager
 def unpacked(inputs: str) -> Iterator[dict[str, Any]]:
-    """The values that `with_inputs` packed, by name. A file lasts as long as the block."""
-    if not inputs:
-        yield {}
-        return
+    """The values that `with_inputs` packed, by name, for a block that runs `_aside`."""
     values, files = pickle.loads(base64.b64decode(inputs))
-    with tempfile.TemporaryDirectory() as scratch:
+    with _aside():
         for name, (file, content) in files.items():
-            (path := Path(scratch, name, file)).parent.mkdir()
+            (path := Path(name, file).resolve()).parent.mkdir()
             path.write_bytes(content)
             values[name] = str(path)
         yield values
@@ -81,28 +91,31 @@ def unpacked(inputs: str) -> Iterator[dict[str, Any]]:
 
 @contextmanager
 def borrowed(notebook_folder: Path) -> Iterator[None]:
-    """Under stock nbgrader, copy the folder here from the assignment's source for a moment."""
-    here = Path(FOLDER)
+    """Under stock nbgrader, run the block `_aside` with the folder from the assignment's source."""
     places = (up / "solutions" / notebook_folder.name / FOLDER for up in notebook_folder.parents)
     source = next(filter(Path.is_dir, places), None)
-    if source is None or here.exists():
+    with _aside() if source else nullcontext():
+        if source:
+            shutil.copytree(source, FOLDER, dirs_exist_ok=True)
         yield
-        return
-    target = shutil.copytree(source, here.resolve())
-    try:
-        yield
-    finally:
-        shutil.rmtree(target, ignore_errors=True)
 
 
-_NOT_VALUES = (
-    ast.Lambda,
-    ast.Starred,
-    ast.Slice,
-    ast.GeneratorExp,
-    ast.FormattedValue,
-    ast.NamedExpr,
-)
+@contextmanager
+def _aside() -> Iterator[None]:
+    """Work in a copy of this folder, since an answer may save what it is given, or a plot of it."""
+    here = Path.cwd()
+    with tempfile.TemporaryDirectory() as scratch:
+        for path in list(islice(here.rglob("*"), _MOST_FILES)):
+            copy = scratch / path.relative_to(here)
+            with suppress(OSError):
+                if path.is_dir():
+                    copy.mkdir(parents=True)
+                elif path.stat().st_size > _LARGEST_COPY and os.name == "posix":
+                    copy.symlink_to(path)
+                else:
+                    shutil.copyfile(path, copy)
+        with chdir(scratch):
+            yield
 
 
 def _is_private_path(node: ast.AST) -> bool:

@@ -40,10 +40,15 @@ _ABOUT_VERSIONS = (DeprecationWarning, PendingDeprecationWarning, FutureWarning,
 def run_probes(probes: Probes, namespace: Namespace) -> list[Observation]:
     """Observe the answer in `namespace` with each probe, showing nothing."""
     givens = load_givens(probes.setup)
-    with silenced(), private.unpacked(probes.inputs) as inputs:
-        return [
-            run_probe(compiled(source), givens | inputs, namespace) for source in probes.sources
-        ]
+
+    def observed(source: str) -> Observation:
+        if private.NAME not in source:
+            return run_probe(compiled(source), givens, namespace)
+        with private.unpacked(probes.inputs) as inputs:
+            return run_probe(compiled(source), givens | inputs, namespace)
+
+    with silenced():
+        return [observed(source) for source in probes.sources]
 
 
 @cache

@@ -28,7 +28,9 @@ def made_public(
     first = next((n for n, cell in enumerate(cells) if has_secrets(cell.origin)), len(cells))
     after = list(zip(cells, ran, strict=True))[first + 1 :]
     quoting = {
-        origin for origin in scores if repaired.position(origin) > first and _quotes(scores[origin])
+        origin
+        for origin in scores
+        if repaired.position(origin) >= first and _quotes(scores[origin])
     }
     if not quoting and not any(result.outputs and not has_secrets(p.origin) for p, result in after):
         return ran, scores
@@ -49,7 +51,7 @@ def made_public(
 
 def _quotes(found: Score) -> bool:
     """Whether the verdict can hold a line, a type or a message from the student's process."""
-    return not (found.kind in ("right", "known mistake", "written") or found.message in FIXED_WORDS)
+    return not (found.kind in ("right", "written") or found.mistake or found.message in FIXED_WORDS)
 
 
 def _reworded(earned: Score, shown: Score) -> Score:

@@ -48,7 +48,7 @@ def _step(cell: SubmittedCell, hidden: bool) -> Step:
     if origin.holds_key:
         return Step(_SILENT_CHECKS, "staff")
     if origin.check:
-        probes = origin.check.probes
-        return Step("", "test", probes if hidden else probes.without_unseen())
+        check = origin.check
+        return Step("", "test", check.runnable if hidden else check.probes.without_unseen())
     text = (origin.full if hidden else origin.given).lstrip("\n")
     return Step(text, "test" if origin.role is Role.TEST else "staff")

@@ -69,7 +69,8 @@ def _has_no_secret(assignment: Assignment) -> bool:
 
 def _files(course: Course, assignment: Assignment) -> Iterator[tuple[str, Path]]:
     name = assignment.name
-    for inside, file in regular_files(course.source(name), assignment.ignore, links=True).items():
+    files = regular_files(course.source(name), assignment.ignore, links=True) | assignment.private
+    for inside, file in files.items():
         yield f"course/source/{name}/{inside.as_posix()}", file
     for shared, file in course.shared_sources().items():
         yield f"course/{shared.as_posix()}", file
