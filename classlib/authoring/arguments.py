@@ -62,13 +62,13 @@ def variation(calls: Sequence[Call], earlier: Sequence[Call]) -> str:
     return listed(phrases, most=10)
 
 
-def hidden_traps(unseen: Sequence[Call], public: Sequence[Call]) -> list[str]:
-    """What commonly breaks an answer, and is in an unseen call but in no public one."""
-    marked, shown = (
-        {(name, trap) for call in calls for name, it in call.items() for trap in _traps(it)}
-        for calls in (unseen, public)
+def new_traps(calls: Sequence[Call], earlier: Sequence[Call]) -> list[str]:
+    """What commonly breaks an answer, and is in one of the `calls` but in no `earlier` one."""
+    now, before = (
+        {(name, trap) for call in some for name, it in call.items() for trap in _traps(it)}
+        for some in (calls, earlier)
     )
-    return [f"{name} with {trap}" for name, trap in sorted(marked - shown) if public]
+    return [f"`{name}` with {trap}" for name, trap in sorted(now - before) if earlier]
 
 
 def data_in(givens: dict[str, Any]) -> dict[str, Any]:

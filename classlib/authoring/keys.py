@@ -33,8 +33,8 @@ _IMPORT = "from classlib.checks import Checks"
 _AT_THE_BOUNDARY = Variant(
     "a comparison at its boundary",
     "",
-    "Your result is wrong only where two values are exactly equal. Look at each comparison: "
-    "should it be `<` or `<=`, `>` or `>=`?",
+    "A comparison goes the wrong way where two values are exactly equal. Should it be `<` or "
+    "`<=`, `>` or `>=`?",
 )
 _LONGEST_DERIVED = 50_000  # characters; a key holds many
 
@@ -156,7 +156,10 @@ def _derived(key: Key, candidates: list[KnownMistake]) -> Iterator[KnownMistake]
     distinct = {(it.name, json.dumps(it.observations)): it for it in usable}.values()
     with_all = replace(key, derived=list(distinct))
     for it in distinct:
-        if judge(with_all, it.observations, on_examples=it.on_examples).mistake == it.name:
+        verdict = judge(with_all, it.observations, on_examples=it.on_examples)
+        # Of so many pairs, one is likely to give a plain result such as 1 by chance.
+        is_told_apart = it.name == _AT_THE_BOUNDARY.name or verdict.message.startswith(it.hint)
+        if verdict.mistake == it.name and is_told_apart:
             yield it
 
 

@@ -19,6 +19,7 @@ from classlib.checks.key import Observation
 from classlib.checks.probe import compiled
 from classlib.checks.source import Cell, is_check_cell, is_key_cell, nbgrader_fields
 from classlib.checks.usage import usage
+from classlib.checks.values import listed
 
 
 @dataclass
@@ -86,7 +87,8 @@ def combined_mistakes(question: Question) -> Iterator[Variant]:
     """Each two known mistakes that change different places in the solution, made together."""
     for first, second in combinations(question.mistakes, 2):
         both = _edited(first.code, second)
-        if both and both == _edited(second.code, first) and both not in (first.code, second.code):
+        is_apart = not _places(question.solution, first) & _places(question.solution, second)
+        if both and is_apart and both == _edited(second.code, first):
             yield Variant(
                 f"{first.name} and {second.name}",
                 both,
@@ -121,6 +123,12 @@ def recorded_calls(question: Question, running: Session, name: str) -> list[list
         found.append(calls)
     running.namespace[name] = function
     return found
+
+
+def _places(solution: str, mistake: Variant) -> set[int]:
+    """The positions of the characters that it replaces."""
+    found = (it for old, _ in mistake.edits for it in re.finditer(re.escape(old), solution))
+    return {position for it in found for position in range(*it.span())}
 
 
 def _edited(source: str, mistake: Variant) -> str:
@@ -176,11 +184,13 @@ def _profile(question: Question, running: Session, seconds: float) -> Profile:
         for calls, more in zip(by_probe, recorded_calls(question, running, name), strict=True):
             calls += more
     public = question.probes.public
+    shown = sum(by_probe[:public], [])
+    # Students can read a public probe, so they are told only of what they might overlook.
     varied = [
-        arguments.variation(calls, sum(by_probe[: min(number, public)], []))
-        for number, calls in enumerate(by_probe)
+        listed(arguments.new_traps(by_probe[n], sum(by_probe[:n], []))) for n in range(public)
     ]
-    traps = arguments.hidden_traps(sum(by_probe[public:], []), sum(by_probe[:public], []))
+    varied += [arguments.variation(calls, shown) for calls in by_probe[public:]]
+    traps = [it.replace("`", "") for it in arguments.new_traps(sum(by_probe[public:], []), shown)]
     return Profile(parameters, sorted(data), varied, traps, running.truths(question), seconds)
 
 

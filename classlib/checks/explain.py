@@ -11,7 +11,7 @@ from classlib.checks.transforms import relation
 from classlib.checks.values import Among, Items, Value, is_missing, listed, parse, quote, spell
 
 _MOST_PARTS = 4
-_LONGEST_CALL, _LONGEST_VALUE = 160, 240
+_LONGEST_CALL, _LONGEST_VALUE = 280, 240
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
@@ -54,30 +54,29 @@ def explain_value(failed: Attempt, visible: Sequence[Attempt]) -> str:
         return shuffle
     wrong = list(dict.fromkeys(pair.part for pair in failed.wrong))
     if len(wrong) > 1 and (rule := _rule(wrong, failed, visible)):
-        names = listed([name_of(part, failed.key) for part in wrong])
+        subject = listed([name_of(part, failed.key) for part in wrong])
         is_all = all(pair.part in wrong for pair in failed.pairs)
-        sentences = [f"Check {'your answer' if is_all else names}: {rule}."]
+        sentences = [f"Check {'your answer' if is_all else subject}: {rule}."]
     else:
         sentences = _merged([_about(part, failed, visible) for part in wrong[:_MOST_PARTS]])
-    right = {pair.part: None for pair in failed.pairs if pair.part and pair.part not in wrong}
-    names_right = [name_of(part, failed.key) for part in right if not _is_within(wrong, part)]
-    if names_right := [name for name in names_right if not name.startswith(("that ", "the plot"))]:
-        sentences.append(f"Nothing is wrong with {listed(names_right, 4)}.")
-    return " ".join(dict.fromkeys(sentences))
+    wholly_right = {pair.part[:1]: None for pair in failed.pairs if pair.part}
+    names = [name_of(it, failed.key) for it in wholly_right if it not in {p[:1] for p in wrong}]
+    if names := [name for name in names if not name.startswith(("that ", "the plot"))]:
+        sentences.append(f"Nothing is wrong with {listed(names, 4)}.")
+    return " ".join(sentences)
 
 
 def _merged(sentences: list[str]) -> list[str]:
     """Parts that are wrong in the same way share one sentence."""
     subjects: dict[str, list[str]] = {}
     for sentence in sentences:
-        subject, _, how = sentence.removeprefix("Check ").partition(": it ")
-        subjects.setdefault(how if how.startswith("is ") else sentence, []).append(subject)
-    return [
-        f"Check {listed(names)}: {'each' if len(names) > 1 else 'it'} {how}"
-        if how.startswith("is ")
-        else how
-        for how, names in subjects.items()
-    ]
+        subject, _, how = sentence.removeprefix("Check ").partition(": ")
+        subjects.setdefault(how, []).append(subject)
+    merged = []
+    for how, names in subjects.items():
+        how = re.sub("^it is", "each is", how) if len(names) > 1 else how
+        merged += [f"Check {listed(names)}: {how}"] if how else [f"Check {it}" for it in names]
+    return merged
 
 
 def name_of(part: Path, key: Key) -> str:
@@ -90,10 +89,6 @@ def name_of(part: Path, key: Key) -> str:
         name = step if re.match("(the|that) ", step) else quote(step, 60)
         words.append(name if step[:1].isalpha() else f"the entry {name}")
     return " in ".join(reversed(words)) or "your answer"
-
-
-def _is_within(wrong: list[Path], part: Path) -> bool:
-    return any(other[: len(part)] == part for other in wrong)
 
 
 def _about(part: Path, failed: Attempt, visible: Sequence[Attempt]) -> str:
@@ -201,10 +196,10 @@ def _shuffled(failed: Attempt, visible: Sequence[Attempt]) -> str:
         expected = sorted(spell(pair.expected, 3) for pair in attempt.wrong)
         if got != expected or any(spell(p.got, 3) == spell(p.expected, 3) for p in attempt.wrong):
             return ""
-    parts = [name_of(part, failed.key) for part in dict.fromkeys(p.part for p in failed.wrong)]
-    if len(parts) > 1:
-        return f"The right values are there, but {listed(parts)} have one another's."
-    return f"Check {parts[0]}: the right values are there, but in another order."
+    parts = listed([*dict.fromkeys(name_of(pair.part[:1], failed.key) for pair in failed.wrong)])
+    if len(failed.wrong) == 2 and not any(pair.place or pair.part[1:] for pair in failed.wrong):
+        return f"The right values are there, but {parts} have one another's."
+    return f"Check {parts}: the right values are there, but in another order."
 
 
 def side_by_side(attempt: Attempt, lead: str) -> str:
@@ -217,6 +212,10 @@ def side_by_side(attempt: Attempt, lead: str) -> str:
             return ""
         where = [name_of(first.part, attempt.key)] * bool(first.part) + [_place(first)]
         lead += f", in {' at '.join(filter(None, where))}" if any(where) else ""
+    if isinstance(got, Items) and isinstance(expected, Items) and got.is_dict:
+        given, order = dict(zip(got.labels or (), got.values, strict=True)), expected.labels or []
+        labels = [*(label for label in order if label in given), *(given.keys() - set(order))]
+        got = Items([given[label] for label in labels], labels, is_dict=True)
     digits = 4 if spell(first.got) != spell(first.expected) else 9
     yours, right = (quote(spell(value, digits), _LONGEST_VALUE) for value in (got, expected))
     return f"{lead}:\nYours: {yours}\nRight: {right}"

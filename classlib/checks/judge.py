@@ -12,7 +12,7 @@ from classlib.checks.explain import Attempt, name_of
 from classlib.checks.key import Bands, Key, Observation
 from classlib.checks.mistakes import Match, recognise
 from classlib.checks.usage import is_within
-from classlib.checks.values import listed, quote
+from classlib.checks.values import is_missing, listed, quote
 
 Kind = Literal["not attempted", "right", "known mistake", "wrong", "error"]
 
@@ -156,7 +156,9 @@ class _Case:
                     lead = explain.explain_error(seen)
                 message = f"{lead}\nThe usual cause: {message}"
             elif not all(match.is_certain for match in matches):
-                message = f"One slip that gives your result: {message}\n{self._example()}".strip()
+                lines = [f"One slip that gives your result: {message}", self._call(number)]
+                message = "\n".join(filter(None, [*lines, self._example()]))
+        message = f"{message}\n{self._remarks()}".strip()
         if all(match.is_whole for match in matches):
             earned = max(earned, min(mistake.credit for mistake in mistakes))
         return Verdict("known mistake", message, earned, name, mistakes[0].see)
@@ -167,15 +169,25 @@ class _Case:
             yield explain.explain_value(failed, self.marked[: key.public] + self.examples)
         else:
             yield explain.explain_error(failed.seen)
-        if number and failed.source:
-            varied = f" It differs in {key.varied[number]}." * bool(key.varied[number])
-            yield f"That is in {failed.call}, and what comes before it passes.{varied}"
+        yield self._call(number)
         yield self._remarks()
         yield from explain.warnings_of(failed)
         if failed.wrong:
             own = explain.side_by_side(failed, "In that call" if number else f"In {failed.call}")
             # In a homework, a public result earns nothing by itself, so it can be shown.
-            yield self._example() or own * bool(key.is_homework and key.parameters)
+            worked = self._example() or own * bool(key.is_homework and key.parameters)
+            is_form = any(pair.problem or isinstance(pair.got, bool) for pair in failed.wrong)
+            yield worked or "".join(f"Hint: {hint}" for hint in key.hints[:1] if not is_form)
+
+    def _call(self, number: int) -> str:
+        """Which public probe fails, if it is not the first."""
+        failed = self.marked[number]
+        if not (number and failed.source):
+            return ""
+        breaks = "error" in failed.seen or any(is_missing(pair.got) for pair in failed.wrong)
+        trap = self.key.varied[number] * breaks
+        unlike = trap and f" Unlike that, it has {trap}."
+        return f"That is in {failed.call}. What comes before it passes.{unlike}"
 
     def _example(self) -> str:
         for example in self.examples:

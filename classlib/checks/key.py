@@ -101,7 +101,7 @@ class Key:
     derived: list[KnownMistake] = field(default_factory=list)
     """Mistakes that the build made up, such as two known ones together."""
     varied: list[str] = field(default_factory=list)
-    """For each probe, how its inputs differ from those of the public probes before it."""
+    """For each probe, what is new in its inputs, beside those of the public probes before it."""
     parameters: dict[str, list[str]] = field(default_factory=dict)
     """Of each function that is asked for, with "" for one that the solution has no use for."""
     data: list[str] = field(default_factory=list)

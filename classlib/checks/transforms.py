@@ -38,7 +38,8 @@ def relation(numbers: Numbers, tolerance: Tolerance, is_function: bool) -> str:
     if not numbers or not all(math.isfinite(x) for pair in numbers for x in pair):
         return ""
     # A value that is rounded to so few places could be near by chance, unless there are several.
-    fewest = 0 if len({right for _, right in numbers}) > 2 else 2
+    is_near = all(math.isclose(got, right, rel_tol=0.01) for got, right in numbers)
+    fewest = 0 if is_near or len({right for _, right in numbers}) > 2 else 2
     for places in range(fewest, 5):
         if all(_is_rounded(got, right, places) for got, right in numbers):
             kept = count(places, "decimal") if places else "a whole number"
@@ -50,7 +51,8 @@ def relation(numbers: Numbers, tolerance: Tolerance, is_function: bool) -> str:
     if fitting or not is_function or len({f"{right:.3g}" for _, right in numbers if right}) < 2:
         return ""
     factor, gap = got / right, got - right
-    if abs(factor - 1) > 10 * _CLOSE and factor and _fits(lambda x: factor * x, numbers, tolerance):
+    is_scaled = all(math.isclose(ours, factor * theirs, rel_tol=_CLOSE) for ours, theirs in numbers)
+    if is_scaled and factor and abs(factor - 1) > 10 * _CLOSE:
         times = f"{factor:.4g} times the right one"
         return times if abs(factor) > 0.5 else f"the right one divided by {1 / factor:.4g}"
     if all(math.isclose(ours - theirs, gap, rel_tol=_CLOSE) for ours, theirs in numbers):

@@ -99,7 +99,7 @@ def test_a_value_is_right_however_it_was_reached(named):
     [
         ({".mean()": ".sum()"}, "A count.", 0.75),
         ({".mean()": ".sum()", ">=": "<"}, "two slips.\nA count.\nThe near ones.", 0.25),
-        ({">=": ">"}, "only where two values are exactly equal", 0),
+        ({">=": ">"}, "where two values are exactly equal", 0),
     ],
 )
 def test_slips_that_nobody_declared_are_recognised(named, path, edits, says, credit):
