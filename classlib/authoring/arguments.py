@@ -57,7 +57,8 @@ def variation(calls: Sequence[Call], earlier: Sequence[Call]) -> str:
         if aspects := dict.fromkeys(aspect for aspect, _ in new):
             if "another number of columns" in aspects:
                 aspects.pop("other columns", None)
-            details = ", ".join(filter(None, aspects))
+            sizes = _beyond(*([call.get(name) for call in some] for some in (calls, earlier)))
+            details = ", ".join(filter(None, [*aspects, *sizes]))
             phrases.append(f"`{name}` ({details})" if details else f"`{name}`")
     return listed(phrases, most=10)
 
@@ -120,6 +121,13 @@ def _traits(value: Any) -> Iterator[tuple[str, object]]:
     elif isinstance(value, pd.Series | list | tuple) or np.ndim(value) == 1:
         yield "another length", len(value)
     yield from ((trap, True) for trap in _traps(value))
+
+
+def _beyond(values: list[Any], earlier: list[Any]) -> list[str]:
+    """Which ways some numbers leave the range of the `earlier` ones."""
+    if not all(isinstance(value, int | float) for value in values + earlier):
+        return []
+    return ["smaller"] * (min(values) < min(earlier)) + ["larger"] * (max(values) > max(earlier))
 
 
 def _traps(value: Any) -> Iterator[str]:

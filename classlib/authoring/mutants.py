@@ -43,9 +43,12 @@ def mutants(cell: str) -> list[Mutant]:
         return []
     own = _solution_lines(cell)
     found: dict[str, Mutant | None] = {ast.unparse(tree): None}
+    statements = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     for number, node in enumerate(ast.walk(tree)):
         if getattr(node, "lineno", 0) in own:
             for name, changed in _changes(node):
+                if node in statements and not isinstance(changed, ast.Call):
+                    continue  # the same as dropping the statement
                 code = _with(tree, number, changed)
                 is_boundary = isinstance(node, ast.Compare)
                 found.setdefault(code, Mutant(_shortened(name), code, is_boundary))

@@ -12,6 +12,7 @@ from classlib.checks.values import (
     Plain,
     Value,
     describe,
+    is_missing,
     listed,
     parse,
     quote,
@@ -84,6 +85,7 @@ def _other_form(got: Value, expected: Value) -> str:
     wanted, given = describe(expected), describe(got)
     if given == wanted or isinstance(got, bool | float) and isinstance(expected, bool | float):
         return ""
+    wanted = "a missing value" if is_missing(expected) else wanted
     return f"expected {wanted}, but got {given[:300]}"
 
 

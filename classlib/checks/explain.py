@@ -211,7 +211,11 @@ def side_by_side(attempt: Attempt, lead: str) -> str:
         if isinstance(expected, Among):
             return ""
         where = [name_of(first.part, attempt.key)] * bool(first.part) + [_place(first)]
-        lead += f", in {' at '.join(filter(None, where))}" if any(where) else ""
+        lead += (
+            f", {'in' if first.part else 'at'} {' at '.join(filter(None, where))}"
+            if any(where)
+            else ""
+        )
     if isinstance(got, Items) and isinstance(expected, Items) and got.is_dict:
         given, order = dict(zip(got.labels or (), got.values, strict=True)), expected.labels or []
         labels = [*(label for label in order if label in given), *(given.keys() - set(order))]

@@ -164,7 +164,11 @@ def _same_curve(got: np.ndarray, wanted: np.ndarray, tolerance: Tolerance) -> bo
     for points, line, sag in ((ours, theirs, sags[1]), (theirs, ours, sags[0])):
         overhang = np.maximum(line[:, 0].min() - points[:, 0], points[:, 0] - line[:, 0].max())
         kept = points[(overhang <= 0) | (overhang > _MOST_OVERHANG * is_smooth)]
-        if any(_distance(point, line[:-1], line[1:]).min() > exact + sag for point in kept):
+        line = line if line[0, 0] <= line[-1, 0] else line[::-1]
+        # Most points are settled by the segment above or below them, and only the rest need all.
+        above = np.searchsorted(line[:, 0], kept[:, 0]).clip(1, len(line) - 1)
+        rest = kept[_distance(kept, line[above - 1], line[above]) > exact + sag]
+        if any(_distance(point, line[:-1], line[1:]).min() > exact + sag for point in rest):
             return False
     return True
 
@@ -204,6 +208,7 @@ def _how_it_is_missed(
     got, right = _in_order(nearest, tolerance), _in_order(wanted, tolerance)
     if len(got) != len(right):
         unit = {"line": "points on a line", "image": "rows"}.get(wanted.kind, wanted.kind)
+        unit += " that are not empty" * unit.endswith("bars")
         return Missing(f"expected {len(right)} {unit}, but got {len(got)}")
     if wanted.kind == "image":
         return Missing("the image differs", "the image", got, right)

@@ -5,18 +5,19 @@ from dataclasses import replace
 from classlib.checks.values import Items, Value, as_label
 
 _OLD_ROW_NUMBERS = {"index", "level_0"}
+_MOST_LEVELS = 8
 
 
 def indexed_like(got: Items, expected: Items) -> Items:
     if got.labels is None or expected.labels is None or got.is_dict or expected.is_dict:
         return got
-    got = _with_levels_as_columns(got, expected.columns)
+    got = _with_levels_as_columns(got, expected.columns) if got.levels else got
     columns = got.columns
-    if expected.columns:
-        extra = [name for name in columns if name not in expected.columns]
+    if wanted := set(expected.columns):
+        extra = [name for name in columns if name not in wanted]
     else:
         extra = [] if any(isinstance(item, Items) for item in expected.values) else columns[:-1]
-    if not extra or len(columns) - len(extra) != (len(expected.columns) or 1):
+    if not 0 < len(extra) <= _MOST_LEVELS or len(columns) - len(extra) != (len(wanted) or 1):
         return got
     rows = [row for row in got.values if isinstance(row, Items)]
     places = [columns.index(name) for name in extra]

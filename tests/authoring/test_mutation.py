@@ -73,9 +73,11 @@ def test_a_mutant_can_be_declared_harmless_and_a_stale_declaration_is_named(name
     assert named("") == {"Declared": {"without .dropna()"}}
 
 
-def test_a_slip_that_only_the_unseen_input_shows(named):
+def test_a_slip_that_only_the_unseen_input_shows(named, path):
     expected = {"known > limit", "without .dropna()", "km with missing values"}
     assert named(ONE + hidden(f"check.unseen({GAPS})")) == {"Passes": expected}
+    (question,) = read_questions(nbformat.read(path, 4).cells).values()
+    assert question.key.varied[1] == "`km` (another length, missing values) and `limit` (larger)"
 
 
 def test_a_mutant_that_never_ends_is_not_a_survivor(named):
@@ -107,7 +109,8 @@ def test_slips_that_nobody_declared_are_recognised(named, path, edits, says, cre
         'check.mistake("count", "A count.", points=1.5, replace={".mean()": ".sum()"})',
         'check.mistake("near", "The near ones.", points=1, replace={">=": "<"})',
     ]
-    named(BOTH.replace("7, 8]", "7, 8, 9]") + hidden(*mistakes))
+    third = ", lambda far: far(pd.Series(range(23)), 5))"  # counts are thin evidence
+    named(BOTH.replace("7, 8]", "7, 8, 9]")[:-1] + third + hidden(*mistakes))
     (question,) = read_questions(nbformat.read(path, 4).cells).values()
     code, namespace = question.solution, dict(load_givens(SETUP))
     for old, new in edits.items():
