@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from html import escape
 
 import nh3
@@ -28,6 +29,9 @@ FORMULA = re.compile(
 PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
 HEADING = re.compile(r"<(h[1-6])>(.*?)</\1>")
 ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id", "style", "title"}, "details": {"open"}}
+_GUEST_ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {"span": {"class"}, "details": {"open"}}
+_LONGEST_WITH_FORMULAS = 30_000  # finding them can take quadratic time
+_MOST_NESTING = 600  # some thousands overflow the typesetter's stack, which ends the process
 PYTHON, SPANS = PythonLexer(), HtmlFormatter(nowrap=True)
 
 # Takes an attribute's name (href or src) and value; gives the value to publish, if any.
@@ -63,7 +67,28 @@ def anchor(heading: str) -> str:
 
 def prose_html(source: str, relink: Relink = lambda attribute, value: value) -> Markup:
     """Render Markdown. Like JupyterLab, keep harmless HTML and drop scripts."""
+    return _render(source, relink, ATTRIBUTES, _mathml)
+
+
+def guest_html(source: str, relink: Relink) -> Markup:
+    """Render Markdown that anyone typed: it cannot restyle the page, and raises no error."""
+    try:
+        html = _render(source, relink, _GUEST_ATTRIBUTES, _mathml_or_text)
+    except IndexError:  # a placeholder, written with entities
+        return Markup('<p class="typed">{}</p>').format(source)
+    # Its headings are not part of the page's outline.
+    plain = re.sub(r"<h([1-6])\b[^>]*>", r'<p class="heading level-\1">', str(html))
+    return Markup(re.sub(r"</h[1-6]>", "</p>", plain))
+
+
+def _render(
+    source: str,
+    relink: Relink,
+    attributes: dict[str, set[str]],
+    typeset: Callable[[re.Match[str]], str],
+) -> Markup:
     formulas: list[re.Match[str]] = []
+    source = source.replace("\ue000", "")  # a forged placeholder would put markup in an attribute
 
     def lift(match: re.Match[str]) -> str:
         if not (match["display"] or match["environment"] or match["inline"]):
@@ -77,17 +102,20 @@ def prose_html(source: str, relink: Relink = lambda attribute, value: value) -> 
 
     def publish_attribute(tag: str, attribute: str, value: str) -> str | None:
         value = PLACEHOLDER.sub(lambda found: formulas[int(found[1])][0], value)
+        if attribute == "class" and "*" not in attributes:
+            return value if len(value) <= 3 else None  # only what highlights code
         return relink(attribute, value) if attribute in ("href", "src") else value
 
+    lifted = FORMULA.sub(lift, source) if len(source) <= _LONGEST_WITH_FORMULAS else source
     html = nh3.clean(
-        HEADING.sub(name_heading, MARKDOWN.render(FORMULA.sub(lift, source))),
-        attributes=ATTRIBUTES,
+        HEADING.sub(name_heading, MARKDOWN.render(lifted)),
+        attributes=attributes,
         attribute_filter=publish_attribute,
         url_schemes={"http", "https", "mailto", "data", "attachment"},
         link_rel=None,
     )
     html = html.replace("<th></th>", "<td></td>")  # a screen reader would announce a blank header
-    return Markup(PLACEHOLDER.sub(lambda found: _mathml(formulas[int(found[1])]), html))
+    return Markup(PLACEHOLDER.sub(lambda found: typeset(formulas[int(found[1])]), html))
 
 
 def line_html(source: str) -> Markup:
@@ -97,6 +125,13 @@ def line_html(source: str) -> Markup:
 
 def _heading_id(html: str) -> str:
     return Markup(html).striptags().translate(str.maketrans(" ‘’“”", "-''\"\""))
+
+
+def _mathml_or_text(formula: re.Match[str]) -> str:
+    with suppress(CourseError):
+        if sum(map(formula[0].count, "{\\^_")) <= _MOST_NESTING:
+            return _mathml(formula)
+    return f"<code>{escape(formula[0])}</code>"
 
 
 def _mathml(formula: re.Match[str]) -> str:
