@@ -40,6 +40,7 @@ dependencies:
   - seaborn>=0.13.2
   - sqlalchemy
   - statsmodels>=0.14.5
+  - tornado>=6.4
   - traitlets
   # pip adds classlib, and those of its dependencies that conda-forge lacks.
   - pip:

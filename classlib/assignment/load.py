@@ -79,7 +79,7 @@ def _essence(cell: dict[str, Any], with_prose: bool) -> tuple[object, ...]:
     fields, is_code = cell["metadata"].get("nbgrader", {}), cell["cell_type"] == "code"
     return (
         (is_code or with_prose) and "".join(cell["source"]).strip(),
-        with_prose and cell.get("attachments", {}),
+        with_prose and (cell.get("attachments", {}), cell["metadata"].get("tags", [])),
         "skip-execution" in cell["metadata"].get("tags", []),
         float(fields.get("points") or 0),
         [fields.get("grade_id")] * any(fields.get(role) for role in ("grade", "solution", "task")),

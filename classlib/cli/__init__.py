@@ -13,7 +13,7 @@ from importlib import import_module
 
 from classlib.errors import CourseError
 
-COMMANDS = ("lab", "init", "check", "build", "publish", "handout", "grade", "export")
+COMMANDS = ("lab", "init", "check", "build", "publish", "handout", "grade", "mark", "export")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,9 +1,11 @@
 """Grade, mark and export a simulated class under demo/, with the commands that staff use."""
 
 import contextlib
+import os
 import shlex
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 from classlib import cli
@@ -34,16 +36,20 @@ def run_demo(root: Path, name: str = ASSIGNMENT, size: int = SIZE) -> Classroom:
     trusted = [] if can_confine() else ["--unconfined"]
     with contextlib.chdir(folder):
         _command("grade", name, "--from", DOWNLOAD, "--roster", GRADEBOOK, *trusted)
-        mark_written(room)
-        print("\nThe written answers now get simulated marks, as they would in Formgrader.")
+        mark_written(room, but=room.left_unmarked)
+        print("\nTwo simulated markers now mark most of the written answers.")
         _command("grade", name, *trusted)
         _command("export", name, "--to", "canvas")
-    if wrong := wrong_marks(room, load_results(room.course, name)):
+    if wrong := wrong_marks(room, load_results(room.course, name), room.left_unmarked):
         raise CourseError("\n".join(["Some marks are wrong:", *wrong]))
     first, second = sorted(seat.student.name for seat in room.copies)
     print(f"\nAll {size} results are the ones that the students were built to get.")
     print(f"The planted copies are {first} and {second}.")
     print(f"Open the report: {room.course.grades(name) / 'report.html'}")
+    program = os.path.relpath(Path(sysconfig.get_path("scripts"), "classlib"), folder)
+    print(f"See the class in Formgrader: cd demo && {shlex.quote(program)} lab --staff")
+    print(f"\n{len(room.left_unmarked)} students' written answers are left for you to mark:")
+    print(f"  cd demo && {shlex.quote(program)} mark {name}")
     return room
 
 

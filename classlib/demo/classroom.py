@@ -4,7 +4,10 @@ import csv
 import random
 import shutil
 import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import cycle
 from pathlib import Path
 
 import nbformat
@@ -12,11 +15,13 @@ import nbformat
 from classlib.assignment.course import CONFIG_FILE, Course
 from classlib.demo.mishaps import MISHAPS, NONE, Mishap
 from classlib.demo.students import Simulated, copied, simulate
-from classlib.grading.gradebook.database import Database
 from classlib.grading.results import ClassResults, Status
+from classlib.marking.actions import Give
+from classlib.marking.session import Session
 
 DOWNLOAD, GRADEBOOK = "submissions.zip", "gradebook.csv"
 POINTS_IN_CANVAS = 100
+MARKERS = ("Simulated marker A", "Simulated marker B")
 ABSENT, LATE = 2, 3
 SMALLEST = len(MISHAPS) + ABSENT + 2
 
@@ -40,6 +45,11 @@ class Classroom:
     assignment: str
     seats: list[Seat]
     copies: tuple[Seat, Seat]
+
+    @property
+    def left_unmarked(self) -> list[Seat]:
+        """Every fifth student who can be graded, whose written answers the demo leaves to you."""
+        return [seat for seat in self.seats if seat.mishap and seat.mishap.gradable][::5]
 
 
 def set_up(original: Course, name: str, folder: Path, size: int, seed: int = 0) -> Classroom:
@@ -66,21 +76,25 @@ def set_up(original: Course, name: str, folder: Path, size: int, seed: int = 0) 
     return Classroom(course, name, in_order, (seats[0], seats[1]))
 
 
-def mark_written(room: Classroom) -> None:
-    """Enter the marks that the written answers deserve, where Formgrader would put them."""
-    from nbgrader.api import Gradebook
+def mark_written(room: Classroom, but: Collection[Seat] = ()) -> None:
+    """Tick what the written answers deserve, as two simulated markers would in the page."""
+    session, marks = Session(room.course, room.assignment), []
+    questions = {question.name: question for question in session.records.assignment.questions}
+    for seat, marker in zip(room.seats, cycle(MARKERS)):
+        run = session.records.run_of(seat.canvas_id)
+        if seat in but or not run or run.outcome.problem:
+            continue
+        for name, places in seat.student.ticked.items():
+            cell, basis = questions[name].cell, run.basis(questions[name])
+            items = tuple(session.records.rubrics[cell][place].id for place in places)
+            stamp = {"id": f"{seat.canvas_id} {name}", "by": marker, "at": datetime.now(UTC)}
+            marks.append(Give(seat.canvas_id, cell, basis, follows=0, items=items, **stamp))  # type: ignore[arg-type]
+    session.save(marks)
 
-    name = room.assignment
-    with Gradebook(Database(room.course.directory.db_url).url) as gradebook:
-        for seat in room.seats:
-            if seat.mishap and seat.mishap.gradable:
-                for question, points in seat.student.written.items():
-                    grade = gradebook.find_grade(question, name, name, seat.canvas_id)
-                    grade.manual_score, grade.needs_manual_grade = points, False
-        gradebook.db.commit()
 
-
-def wrong_marks(room: Classroom, results: ClassResults) -> list[str]:
+def wrong_marks(
+    room: Classroom, results: ClassResults, unmarked: Collection[Seat] = ()
+) -> list[str]:
     """Every result that differs from what the student was built to get."""
     found = {student.id: student for student in results.students}
     wrong = []
@@ -89,7 +103,10 @@ def wrong_marks(room: Classroom, results: ClassResults) -> list[str]:
         given = {mark.question: mark.points for mark in result.marks}
         got: tuple = (result.status, result.score)
         wanted: tuple
-        if seat.mishap and seat.mishap.gradable:
+        if seat in unmarked:
+            waiting = due | dict.fromkeys(seat.student.written)
+            got, wanted = (*got, given), (Status.NEEDS_MARKING, None, waiting)
+        elif seat.mishap and seat.mishap.gradable:
             got, wanted = (*got, given), (Status.GRADED, sum(due.values()), due)
         else:
             wanted = (Status.NEEDS_ATTENTION if seat.mishap else Status.MISSING, None)

@@ -6,9 +6,10 @@ Each one's marks follow from how it was built, and never from running it.
 import copy
 import random
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from classlib.assignment.guide import split_rubric
 from classlib.checks.source import Question, nbgrader_fields, read_questions
 from classlib.demo.phrases import afterthought
 from classlib.demo.style import Habits, disguise, print_for_return, restyle
@@ -24,6 +25,8 @@ class Simulated:
     """The points that each automatic question has earned."""
     written: dict[str, float]
     """The points that each written answer deserves."""
+    ticked: dict[str, list[int]] = field(default_factory=dict)
+    """The places of the rubric items that each has earned."""
 
     @property
     def id(self) -> str:
@@ -53,8 +56,8 @@ def simulate(source: Notebook, release: Notebook, count: int, seed: int = 0) -> 
             student.expected[name] = round(nbgrader_fields(cells[name])["points"] * credit, 6)
         for name, cell in cells.items():
             if cell["cell_type"] == "markdown" and nbgrader_fields(cell).get("solution"):
-                own[name]["source"], share = _prose(cell["source"], slips, rng)
-                student.written[name] = round(2 * share * nbgrader_fields(cell)["points"]) / 2
+                own[name]["source"], earned = _prose(cell["source"], slips, rng)
+                student.written[name], student.ticked[name] = sum(earned.values()), list(earned)
         student.notebook["metadata"]["authors"] = [{"name": student.name}]
         students.append(student)
     return students
@@ -93,10 +96,21 @@ def _attempt(question: Question, slips: float, rng: random.Random) -> tuple[str 
     return mistake.code, mistake.credit
 
 
-def _prose(model: str, slips: float, rng: random.Random) -> tuple[str, float]:
-    """Some of the model answer's sentences, and the share of them that it has."""
-    answer = re.split(r"(?im)^\W*rubric\b", re.sub(r".*(BEGIN|END) SOLUTION.*", "", model))[0]
-    answer = re.sub(r"(?i)^\W*model answer\W*", "", answer.strip())
-    sentences = re.split(r"(?<=[.?])\s+(?=[A-Z])", " ".join(answer.split()))
+def _prose(solution: str, slips: float, rng: random.Random) -> tuple[str, dict[int, float]]:
+    """Some of the model answer's sentences, and by place the points of the items that they earn.
+
+    An item goes with the sentence that has most of its words.
+    """
+    model, _, rubric = split_rubric(re.sub(r".*(BEGIN|END) SOLUTION.*", "", solution))
+    sentences = re.split(r"(?<=[.?])\s+(?=[A-Z])", " ".join(model.split()))
     kept = [sentence for sentence in sentences if rng.random() >= slips] or sentences[:1]
-    return " ".join([*kept, afterthought(rng)]), len(kept) / len(sentences)
+    earned = {
+        place: item.points
+        for place, item in enumerate(rubric)
+        if max(sentences, key=lambda sentence: len(_stems(sentence) & _stems(item.text))) in kept
+    }
+    return " ".join([*kept, afterthought(rng)]), earned
+
+
+def _stems(text: str) -> set[str]:
+    return set(re.findall(r"\b\w{4}", text.lower()))

@@ -10,7 +10,7 @@ from nbformat import from_dict
 from nbgrader.preprocessors import LimitOutput
 
 from classlib.assignment.course import Course
-from classlib.assignment.model import Assignment, SourceCell
+from classlib.assignment.model import Assignment, Role, SourceCell
 from classlib.execution.steps import CellResult, Output
 from classlib.files import place_files, regular_files, write_whole
 from classlib.grading.collect.finding import EXCHANGE_FILES
@@ -18,7 +18,7 @@ from classlib.grading.collect.reading import Unreadable, read_notebook
 from classlib.grading.repair.cells import SubmittedCell
 from classlib.grading.repair.notebook import RepairedNotebook, Repairer
 from classlib.grading.results import Score
-from classlib.grading.sanitise import safe_attachments, safe_markdown, safe_outputs
+from classlib.grading.sanitise import as_attachments, safe_attachments, safe_markdown, safe_outputs
 from classlib.grading.score.dependencies import version
 from classlib.grading.score.script import idle_showcases
 
@@ -47,9 +47,14 @@ def as_notebook(
         ):
             entry["attachments"] = attachments
         if not (cell.is_code or cell.is_locked or cell.is_as_given):
-            entry["source"] = safe_markdown(cell.text, entry.get("attachments"))
+            text, pasted = as_attachments(cell.text)
+            if pasted:
+                entry["attachments"] = entry.get("attachments", {}) | pasted
+            entry["source"] = safe_markdown(text, entry.get("attachments"))
         if origin in scores and scores[origin].message:
             entry["metadata"]["classlib"] = {"message": scores[origin].message}
+        if origin and origin.role is Role.TEST and (figures := _saved_figures(repaired, origin)):
+            entry["metadata"]["classlib"] = entry["metadata"].get("classlib", {}) | figures
         entries.append(entry)
     metadata = repaired.source.metadata
     return {"cells": entries, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
@@ -94,6 +99,16 @@ def versions_on_file(course: Course, assignment: Assignment, student: str) -> di
             graded = (cell for cell in source.cells if cell.is_graded)
             versions |= {f"{source.name}/{c.grade_id}": version(shown, c) for c in graded}
     return versions
+
+
+def _saved_figures(repaired: RepairedNotebook, test: SourceCell) -> dict[str, list[Output]]:
+    """What a test drew when the student ran it. What it draws here may show unseen inputs."""
+    if not (test.check or test.hidden_lines):
+        return {}
+    saved = (cell for cell in repaired.handed_in if cell.grade_id == test.grade_id)
+    outputs = safe_outputs(next((cell.outputs for cell in saved), []), None)
+    figures = [o for o in outputs if any(mime.startswith("image/") for mime in o.get("data", ()))]
+    return {"figures": figures} if figures else {}
 
 
 def _outputs(

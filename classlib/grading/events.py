@@ -21,7 +21,9 @@ class Event:
     by: str = ""
     """The person who decided it, or else the tool or file that they used."""
     at: datetime | None = field(default_factory=lambda: datetime.now(UTC), compare=False)
-    """When classlib learnt of it. Unknown for what came from version 0.2.0."""
+    """When it was done, or else when classlib learnt of it. Version 0.2.0 kept no times."""
+    id: str = ""
+    """Given by the marking page, so that what it sends twice is taken once."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,41 @@ class ManualMark(Event):
     confirmed: bool = False
     """Whether they were asked about this very mark, and kept it."""
     why: str = ""
+    items: tuple[str, ...] | None = None
+    """The rubric items that they ticked. With these, `points` is only what they came to then."""
+    adjustment: float = 0
+    """Added to the items' points."""
+    revises: tuple[str, ...] = ()
+    """The ids of their own marks that they knew of too, which the store did not have yet."""
+
+
+@dataclass(frozen=True)
+class Undo(Event):
+    """A marker took back the mark with this id, as if they had never given it."""
+
+    mark: str
+
+
+@dataclass(frozen=True)
+class RubricChange(Event):
+    """An item was added to a cell's rubric, or changed in the fields that are not None."""
+
+    cell: str
+    item: str
+    text: str | None = None
+    points: float | None = None
+    removed: bool | None = None
+    place: int | None = None
+    dropped: bool | None = None
+    was: dict[str, str | float | bool] = field(default_factory=dict)
+    """The changed fields as the person saw them."""
+    settles: bool = False
+    """Whether they were asked about the item, and this is their answer."""
+
+
+@dataclass(frozen=True)
+class MarkingBegan(Event):
+    """The marking page was first opened. Its `id` tells this class's markers' files from others."""
 
 
 @dataclass(frozen=True)

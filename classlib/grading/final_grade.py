@@ -1,13 +1,15 @@
-"""A student's result, as a pure function of their events and the deadline."""
+"""A student's result, as a pure function of their events, the rubrics and the deadline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from classlib.assignment.model import Assignment, GradedQuestion
 from classlib.grading.events import Comment, Event, ManualMark, Ruling, Run, latest, of_kind
+from classlib.grading.manual_marks import current_points, standing_marks
 from classlib.grading.reasons import Cause, Reason
-from classlib.grading.results import Mark, Status, StudentResult, Work
+from classlib.grading.results import Mark, Status, StudentResult, Tick, Work
+from classlib.grading.rubrics import Rubric
 
 LatePolicy = Callable[[dict[str, float]], dict[str, float]]
 """The penalties for the points earned, both by notebook."""
@@ -26,22 +28,27 @@ class Student:
     late_policy: LatePolicy = lambda earned: {}
 
 
-def final_grade(assignment: Assignment, student: Student, events: Sequence[Event]) -> StudentResult:
+def final_grade(
+    assignment: Assignment,
+    student: Student,
+    events: Sequence[Event],
+    rubrics: Mapping[str, Rubric] | None = None,
+) -> StudentResult:
     """Work out the status, marks and score. A score is given only when nothing holds it back."""
     result = StudentResult(student.id, student.name, Status.MISSING, assignment.max_score)
     run = current_run(assignment, student.work, events)
     if run and not run.outcome.problem:
-        result = _marked(result, assignment, run, events, student.late_policy)
+        result = _marked(result, assignment, run, events, rubrics or {}, student.late_policy)
     elif student.work:
         problem = run and run.outcome.problem or Reason(Cause.NOT_RUN)
         result = replace(result, status=Status.NEEDS_ATTENTION, holds=(problem,))
     remarks = (*result.remarks, *student.remarks)
     result = replace(result, remarks=remarks, handed_in=student.handed_in)
-    ruling, holds = latest(Ruling, events) or Ruling(), student.holds
+    ruling, holds = standing_ruling(events), student.holds
     if (ruling.files or ruling.score is not None) and not _is_about(ruling, student.work):
         holds = (Reason(Cause.RULING_OUTDATED), *holds)
     elif ruling.score is not None:
-        remarks = (Reason(Cause.RULING, ruling.why or "no reason given"), *remarks)
+        remarks = (Reason(Cause.RULING, ruling.why or "no reason given", ruling.by), *remarks)
         ruled = replace(result, status=Status.GRADED, score=ruling.score, overridden=True)
         return replace(ruled, penalties=None, holds=(), remarks=remarks)
     if holds:
@@ -58,8 +65,17 @@ def current_run(assignment: Assignment, work: Work | None, events: Sequence[Even
 
 
 def picked_files(work: Work | None, events: Sequence[Event]) -> tuple[str, ...]:
-    ruling = latest(Ruling, events)
-    return ruling.files if ruling and _is_about(ruling, work) else ()
+    ruling = standing_ruling(events)
+    return ruling.files if _is_about(ruling, work) else ()
+
+
+def standing_ruling(events: Sequence[Event]) -> Ruling:
+    """The last ruling. Deleting a row of overrides.csv withdraws none from the marking page."""
+    standing = Ruling()
+    for ruling in of_kind(Ruling, events):
+        if ruling.files or ruling.score is not None or ruling.id or not standing.id:
+            standing = ruling
+    return standing
 
 
 def _is_about(ruling: Ruling, work: Work | None) -> bool:
@@ -71,19 +87,22 @@ def _marked(
     assignment: Assignment,
     run: Run,
     events: Sequence[Event],
+    rubrics: Mapping[str, Rubric],
     late_policy: LatePolicy,
 ) -> StudentResult:
-    entered = of_kind(ManualMark, events)
+    standing = standing_marks(events)
     comments = {comment.cell: comment.text for comment in of_kind(Comment, events)}
     marks, doubts, waits, automatic = [], [], [], 0.0
     earned = {source.name: 0.0 for source in assignment.sources}
     remarks = [Reason(Cause.REPAIR, repair) for repair in run.outcome.repairs]
+    remarks += [Reason(Cause.FILE_QUIRK, quirk) for quirk in run.outcome.quirks]
     for question in assignment.questions:
         found, name = run.outcome.scores[question.name], question.name
-        given = [mark for mark in entered if mark.cell == question.cell]
+        rubric = rubrics.get(question.cell, ())
+        given = [current_points(m, rubric, question) for m in standing.get(question.cell, ())]
         manual, extra = (given[-1].points, given[-1].extra or 0) if given else (None, 0)
         points = found.points if manual is None else manual
-        if query := given and _query(question, given, run):
+        if query := given and _query(question, given, run, rubric):
             waits.append(replace(query, question=name))
         elif points is None and found.doubt:
             doubts.append(replace(found.doubt, question=name))
@@ -93,13 +112,16 @@ def _marked(
         earned[question.notebook] += counted or 0
         automatic += (points or 0) * (manual is None and not query)
         remarks += [replace(found.remark, question=name)] if found.remark else []
+        about = dict.fromkeys([*question.comment_cells, question.cell])
         marks.append(
             Mark(
                 **vars(replace(found, points=counted)),
                 question=name,
                 max_points=question.max_points,
-                comment="\n\n".join(filter(None, map(comments.get, question.comment_cells))),
+                comment="\n\n".join(filter(None, map(comments.get, about))),
                 by_hand=manual is not None,
+                marker=given[-1].by if manual is not None else "",
+                ticks=_ticks(given[-1], rubric) if given and not query else (),
             )
         )
     total, penalties = sum(earned.values()), late_policy(earned)
@@ -119,12 +141,30 @@ def _marked(
     )
 
 
-def _query(question: GradedQuestion, given: list[ManualMark], run: Run) -> Reason | None:
-    """Why the last of a question's manual marks needs another look, if it does."""
-    mark, most = given[-1], question.max_points
-    unseen = [old for old in given[mark.follows : -1] if _value(old) != _value(mark)]
-    if unseen:
-        return Reason(Cause.TWO_MARKS, f"{_value(unseen[-1])} and {_value(mark)}")
+def _ticks(mark: ManualMark, rubric: Rubric) -> tuple[Tick, ...]:
+    if mark.items is None:
+        return ()
+    items = (i for i in rubric if not i.removed and (i.id in mark.items or not i.dropped))
+    return tuple(Tick(item.text, item.points, item.id in mark.items) for item in items)
+
+
+def _query(
+    question: GradedQuestion, given: list[ManualMark], run: Run, rubric: Rubric
+) -> Reason | None:
+    """Why a question's standing marks need another look, if they do."""
+    ticked = {frozenset(mark.items) for mark in given if mark.items is not None}
+    if len(ticked) > 1 or len(set(map(_value, given))) > 1:
+        markers = " and ".join(dict.fromkeys(mark.by for mark in given))
+        return Reason(Cause.TWO_MARKS, " and ".join(map(_value, given)), markers)
+    if doubted := [i for i in rubric if i.is_in_doubt and any(i.id in ids for ids in ticked)]:
+        return Reason(Cause.RUBRIC_IN_DOUBT, doubted[0].text)
+    queries = [_ground_changed(question, mark, run) for mark in given]
+    return queries[-1] if all(queries) else None
+
+
+def _ground_changed(question: GradedQuestion, mark: ManualMark, run: Run) -> Reason | None:
+    """Why one mark may no longer be what its marker would give."""
+    most = question.max_points
     if mark.points is None and not mark.extra:
         return None
     then, now = mark.basis, run.basis(question)

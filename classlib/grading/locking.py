@@ -9,16 +9,18 @@ from filelock import BaseFileLock, FileLock, Timeout
 from classlib.assignment.course import Course
 from classlib.errors import CourseError
 
+_SECONDS_TO_WAIT = 5  # the marking page takes the lock for a moment at each save
+
 
 @contextmanager
-def locked(course: Course, name: str) -> Iterator[None]:
+def locked(course: Course, name: str, wait: bool = True) -> Iterator[None]:
     """Hold the assignment's lock. A process may take it more than once."""
     course.require(name)
     path = course.state(name) / "lock"
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path, timeout=0, is_singleton=True)
     try:
-        held = lock.acquire()
+        held = lock.acquire(_SECONDS_TO_WAIT * wait)
     except Timeout:
         raise CourseError(
             f"Another classlib command is already running on {name}. Wait for it, then run again."

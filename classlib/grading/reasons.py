@@ -30,6 +30,7 @@ class Cause(StrEnum):
     NOW_EARNS_MORE = auto()
     ODD_MARK = auto()
     TWO_MARKS = auto()
+    RUBRIC_IN_DOUBT = auto()
     RULING_OUTDATED = auto()
     # Whose the work is, or when it came, is in doubt.
     UNPLACED_FILE = auto()
@@ -41,6 +42,7 @@ class Cause(StrEnum):
     # Remarks, which hold no mark back.
     RULING = auto()
     REPAIR = auto()
+    FILE_QUIRK = auto()
     LATE = auto()
     LATE_IN_CANVAS = auto()
     ON_TIME_IN_CANVAS = auto()

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import cache, partial
 
 from classlib.assignment.course import Course
+from classlib.assignment.guide import guides
 from classlib.assignment.load import load_assignment
 from classlib.grading import overrides
 from classlib.grading.autograded import versions_on_file
 from classlib.grading.class_list import ClassList
 from classlib.grading.collect.finding import read_work
-from classlib.grading.events import Ruling, Run, latest, of_kind
+from classlib.grading.events import MarkingBegan, Ruling, Run, latest, of_kind
 from classlib.grading.final_grade import Student, current_run, final_grade
 from classlib.grading.gradebook import sync
 from classlib.grading.gradebook.cells import sync_cells
@@ -19,6 +20,7 @@ from classlib.grading.gradebook.rows import Gradebook, StudentRows
 from classlib.grading.lateness import Lateness
 from classlib.grading.migrate import open_store
 from classlib.grading.results import ClassResults, StudentResult, Work
+from classlib.grading.rubrics import rubrics, source_changes
 
 
 def load_results(course: Course, name: str) -> ClassResults:
@@ -45,6 +47,7 @@ class Records:
         self._database = Database(course.directory.db_url)
         self._has_cells = False
         self._take_overrides()
+        self.take_rubrics()
 
     def is_graded(self) -> bool:
         """Whether any work has ever been run."""
@@ -61,6 +64,7 @@ class Records:
         students = self.students if students is None else students
         # A source that has yet to pass its self-test is kept out of the gradebook.
         write = self._write and self.is_graded()
+        self.rubrics = rubrics(self.store.about())
         with self._database.transaction(write) as session:
             book = Gradebook(session, self.name)
             rows = self._take_marks(book, students if self._has_cells else self.students)
@@ -82,7 +86,7 @@ class Records:
                 self.store.save()
             for student, own in rows.items() if write else ():
                 events, run = self.store.about(student), self.run_of(student)
-                sync.write(book, own, self.assignment, events, run, results[student])
+                sync.write(book, own, self.assignment, events, self.rubrics, run, results[student])
             book.save()
         return ClassResults(self.name, self.assignment.questions, tuple(results.values()))
 
@@ -99,7 +103,15 @@ class Records:
         student = Student(id_, name, self.work.get(id_), holds, remarks)
         if student.work:
             student = self._lateness.apply(student, *(own.due, own.handed_in) if own else ())
-        return final_grade(self.assignment, student, self.store.about(id_))
+        return final_grade(self.assignment, student, self.store.about(id_), self.rubrics)
+
+    def take_rubrics(self) -> None:
+        """Follow the source's lists, from when the marking page is first opened."""
+        for question in (
+            self.assignment.questions if latest(MarkingBegan, self.store.about()) else ()
+        ):
+            listed = guides(self.assignment)[question.name].rubric
+            self.store.add(*source_changes(question.cell, listed, self.store.about()))
 
     def _take_overrides(self) -> None:
         path = self.course.grades(self.name) / overrides.FILE_NAME

@@ -59,10 +59,21 @@ class Outcome:
     """The untouched answer cells, as ``notebook/grade id``."""
     files: dict[str, str] = field(default_factory=dict)
     """The submitted file behind each notebook. A zip counts as a folder."""
+    quirks: list[str] = field(default_factory=list)
+    """What was odd in how the files were saved. It is of no use to the student."""
 
     @property
     def total(self) -> float | None:
         return None if self.problem else sum(found.points or 0 for found in self.scores.values())
+
+
+@dataclass(frozen=True)
+class Tick:
+    """A rubric item, and whether the marker found that it applies."""
+
+    text: str
+    points: float
+    applies: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +86,9 @@ class Mark(Score):
     """From staff."""
     by_hand: bool = False
     """Whether a person entered the points."""
+    marker: str = ""
+    ticks: tuple[Tick, ...] = ()
+    """The whole rubric, if it was marked by one."""
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,21 @@ def safe_markdown(text: str, attachments: dict[str, Any] | None = None) -> str:
     return f"<pre>{html.escape(text)}</pre>"
 
 
+def as_attachments(text: str) -> tuple[str, dict[str, dict[str, str]]]:
+    """Move the pictures that are written into the text, as Colab pastes them, to attachments.
+
+    >>> as_attachments("![](data:image/png;base64,AAAA)")
+    ('![](attachment:pasted-0)', {'pasted-0': {'image/png': 'AAAA'}})
+    """
+    found: dict[str, dict[str, str]] = {}
+
+    def move(picture: re.Match[str]) -> str:
+        found[name := f"pasted-{len(found)}"] = {picture[1]: picture[2]}
+        return f"attachment:{name}"
+
+    return re.sub(rf"data:({'|'.join(PICTURES)});base64,([A-Za-z0-9+/=]+)", move, text), found
+
+
 def safe_attachments(attachments: dict[str, Any]) -> dict[str, dict[str, str]]:
     pictures = {name: _pictures(bundle) for name, bundle in attachments.items()}
     return {name: bundle for name, bundle in pictures.items() if bundle}

@@ -115,6 +115,7 @@ def _mark(
         repairs=repairs,
         blank=blank,
         files={s.name: candidate.name.as_posix() for s, candidate in found.chosen.items()},
+        quirks=found.quirks,
     )
     return SubmissionResult(outcome, work, notebooks)
 

@@ -59,8 +59,8 @@ def refuse_typed_marks(records: Records, results: ClassResults) -> None:
         known |= {(student.id, squeeze(column), value) for column, value in marks.items()}
     typed = (cell for cell in _marks(path, records.students).items() if cell[0] not in known)
     refuse(
-        f"{path} has been edited, but no mark is read from it. Put these in overrides.csv or "
-        "Formgrader, or delete the file to drop them, and run again:",
+        f"{path} has been edited, but no mark is read from it. Give these in `classlib mark`, "
+        "or delete the file to drop them, and run again:",
         (words for _, words in typed),
     )
 

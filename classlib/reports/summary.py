@@ -45,8 +45,8 @@ def summary(graded: Graded, report: Path) -> Iterator[str]:
     yield from _section("Warnings", list(warnings(batch.records)), most=None)
     yield from _section("Not guaranteed in this run", batch.missing_guarantees)
     yield ""
-    if results.having(Status.NEEDS_MARKING):
-        yield "Mark the written answers in Formgrader, then run this command again."
+    if results.having(Status.NEEDS_MARKING) or results.having(Status.NEEDS_ATTENTION):
+        yield f"To mark the written answers and settle the rest: classlib mark {name}"
     yield f"Marks:    {_short(course.grades(name) / 'grades.csv')}"
     yield f"Report:   {_short(report)}"
     yield f"Feedback: {_short(course.feedback(name, 'ID'))}"

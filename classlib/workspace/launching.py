@@ -34,9 +34,9 @@ def launch_lab(folder: Path, options: Sequence[str], *, staff: bool) -> None:
         arguments.append("--allow-root")  # as in a container; the token still guards the server
 
     if staff:
-        from classlib.workspace.formgrader import reroute_autograde
+        from classlib.workspace.formgrader import reroute_buttons
 
-        reroute_autograde()
+        reroute_buttons()
     reroute_validate()
     main([*arguments, *options])
 

@@ -33,10 +33,12 @@ def test_canvas_gets_the_mark_that_each_student_was_built_to_earn(room):
     due = {
         seat.canvas_id: 2.5 * sum([*seat.student.expected.values(), *seat.student.written.values()])
         for seat in room.seats
-        if seat.mishap and seat.mishap.gradable
+        if seat.mishap and seat.mishap.gradable and seat not in room.left_unmarked
     }
     assert sent == due
-    assert len(sent) == SIZE - 4 and len(set(sent.values())) > 5
+    assert (
+        len(sent) == SIZE - 4 - len(room.left_unmarked) < SIZE - 4 and len(set(sent.values())) > 5
+    )
 
 
 def test_the_demo_would_notice_a_wrong_mark(room):
@@ -44,7 +46,8 @@ def test_the_demo_would_notice_a_wrong_mark(room):
     place, student = next((n, s) for n, s in enumerate(results.students) if s.score)
     students = list(results.students)
     students[place] = replace(student, score=student.score - 1)
-    assert len(wrong_marks(room, replace(results, students=tuple(students)))) == 1
+    results = replace(results, students=tuple(students))
+    assert len(wrong_marks(room, results, room.left_unmarked)) == 1
 
 
 def test_the_planted_copies_are_the_top_pair(room, page):

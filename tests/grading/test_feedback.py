@@ -102,7 +102,7 @@ def test_the_returned_notebook_is_their_own_with_cells_on_top(room):
     nbformat.validate(returned)
     assert returned.cells[-len(own.cells) :] == own.cells
     assert "3 out of 10" in returned.cells[0].source
-    assert r"Nearly. \<script\>" in returned.cells[1].source
+    assert "Nearly. &lt;script>" in returned.cells[1].source
 
 
 def test_the_page_works_offline_in_a_browser(room, page):
@@ -111,11 +111,12 @@ def test_the_page_works_offline_in_a_browser(room, page):
     page.goto((room.root / "feedback/rich/ps/ps.html").as_uri())
     assert len(requests) == 1 and page.title() == "Feedback on ps for rich"
     rows = [" ".join(row.split()) for row in page.locator(".marks tbody tr").all_inner_texts()]
-    assert rows == [
-        "double 1 / 1 Right.",
-        "total 0 / 2 Error. Your line total = 1 / 0 raised ZeroDivisionError: division by zero.",
-        "root 0 / 4 Wrong. The test assert root(9) == 3 raised AssertionError.",
-        f"why 2 / 3 Marked by staff. Comment from staff: Nearly. {SCRIPT}",
+    assert [row.translate(str.maketrans("‘’“”", "''\"\"")) for row in rows] == [
+        "Question 1: Doubling 1 / 1 Right.",
+        "Question 2: Adding 0 / 2 Error. Your line total = 1 / 0 raised ZeroDivisionError: "
+        "division by zero.",
+        "Question 3: Roots 0 / 4 Wrong. The test assert root(9) == 3 raised AssertionError.",
+        f"Question 4: In words 2 / 3 Marked by staff. Comment from staff: Nearly. {SCRIPT}",
     ]
     assert "Missing cells were restored: double" in page.inner_text("main")
     assert page.locator("math").count() == 1 and page.locator(".output table").count() == 1

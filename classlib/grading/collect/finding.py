@@ -43,6 +43,7 @@ class Found:
     """The names of those files that could hold an answer."""
     unread: list[str]
     """Why a notebook or a zip, which could be the real work, was left out."""
+    quirks: list[str]
 
 
 def submitted_files(folder: Path, assignment: Assignment) -> dict[Path, Path]:
@@ -91,7 +92,8 @@ def find_notebooks(
         raise Unmarkable(Cause.WHICH_FILE, f"{faults[0]}, and may be newer than {renamed[0].name}")
     notes = [f"{fault}, and was left out." for fault in faults] + _notes(chosen, assignment)
     chosen = {source: _with_links(candidate, source) for source, candidate in chosen.items()}
-    return Found(chosen, _data(files, chosen), notes, [*map(str, others)], [] if picked else faults)
+    unread, quirks = [] if picked else faults, _quirks(chosen)
+    return Found(chosen, _data(files, chosen), notes, [*map(str, others)], unread, quirks)
 
 
 def _with_links(candidate: Candidate, source: SourceNotebook) -> Candidate:
@@ -224,6 +226,12 @@ def _notes(chosen: dict[SourceNotebook, Candidate], assignment: Assignment) -> l
             continue
         if not _has_name(candidate, source):
             notes.append(f"{candidate.name} was graded as {source.name}.ipynb.")
+    return notes
+
+
+def _quirks(chosen: dict[SourceNotebook, Candidate]) -> list[str]:
+    notes = []
+    for source, candidate in chosen.items():
         notebook, quirks = candidate.notebook, list(candidate.notebook.quirks)
         if notebook.kernel not in ("", source.metadata.get("kernelspec", {}).get("name")):
             quirks.append("another kernel's name")

@@ -4,7 +4,7 @@ Beside each student's rows stands what was last written in them. A row that diff
 typed by a person, on the work that was shown then.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC
 
@@ -13,7 +13,9 @@ from nbgrader import api
 from classlib.assignment.model import Assignment
 from classlib.grading.events import Basis, Comment, Event, ManualMark, Run, of_kind
 from classlib.grading.gradebook.rows import Gradebook, StudentRows
+from classlib.grading.manual_marks import current_points, standing_marks
 from classlib.grading.results import StudentResult
+from classlib.grading.rubrics import Rubric
 
 FORMGRADER = "Formgrader"
 _UNMARKED = (None, None)
@@ -40,8 +42,9 @@ def typed(
         value, flagged = (row["manual_score"], row["extra_credit"]), row["needs_manual_grade"]
         shown, given = _Shown(*own.shown.get(cell, ())), _marks(events, cell)
         # Either the gradebook is an older copy, or the command that took a mark was cut short.
-        is_behind = any(mark.by == FORMGRADER for mark in given[shown.count :])
-        if is_behind and value in (_UNMARKED, (given[-1].points, given[-1].extra)):
+        unshown = [(m.points, m.extra) for m in given[shown.count :] if m.by == FORMGRADER]
+        is_behind = bool(unshown)
+        if is_behind and value in (_UNMARKED, unshown[-1]):
             continue
         is_changed = value != (shown.points, shown.extra)
         is_resolved = value != _UNMARKED and shown.flagged and not flagged and not is_changed
@@ -79,17 +82,21 @@ def write(
     own: StudentRows,
     assignment: Assignment,
     events: Sequence[Event],
+    rubrics: Mapping[str, Rubric],
     run: Run | None,
     result: StudentResult,
 ) -> None:
     """Make the rows say what the store does. With no current `run`, the grader's part stays."""
-    shown = dict(own.shown)
+    shown, standing = dict(own.shown), standing_marks(events)
     marks = {mark.question: mark for mark in result.marks}
     for question in assignment.questions:
         if not (row := own.grades.get(question.cell)):
             continue
         given, basis = _marks(events, question.cell), _Shown(*shown.get(question.cell, ())).basis
-        points, extra = (given[-1].points, given[-1].extra) if given else _UNMARKED
+        points, extra = None, None
+        for mark in standing.get(question.cell, [])[-1:]:
+            points = current_points(mark, rubrics.get(question.cell, ()), question).points
+            extra = mark.extra
         automatic, flagged = row["auto_score"], row["needs_manual_grade"]
         if run and run.outcome.problem:
             automatic, flagged = None, points is None

@@ -116,7 +116,7 @@ def outcome(mark: Mark) -> str:
 
 
 def sections(results: ClassResults) -> list[LectureSection]:
-    """Lecture sections, by how many students made a mistake that they explain."""
+    """Lecture sections, by the commonest mistake that each explains."""
     made: dict[str, dict[str, list[Answer]]] = defaultdict(lambda: defaultdict(list))
     for student, mark in _answers(results):
         if mark.mistake:
@@ -129,7 +129,7 @@ def sections(results: ClassResults) -> list[LectureSection]:
         )
         for see, named in made.items()
     ]
-    return sorted(found, key=lambda section: (-section.students, section.see))
+    return sorted(found, key=lambda one: (-one.mistakes[0].students, -one.students, one.see))
 
 
 def unnamed_groups(results: ClassResults) -> list[Group]:

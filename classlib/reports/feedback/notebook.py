@@ -3,15 +3,20 @@
 import json
 import re
 
+from classlib.assignment.guide import Guide, guides
+from classlib.assignment.model import Assignment
 from classlib.grading.collect.reading import SavedNotebook
 from classlib.grading.results import Mark, StudentResult
+from classlib.grading.sanitise import safe_markdown
 from classlib.reports import wording
 
 
-def with_feedback(notebook: SavedNotebook, assignment: str, student: StudentResult) -> str:
-    summary = [f"# Feedback on {_literal(assignment)}: {wording.headline(student)}"]
+def with_feedback(notebook: SavedNotebook, assignment: Assignment, student: StudentResult) -> str:
+    summary = [f"# Feedback on {_literal(assignment.name)}: {wording.headline(student)}"]
     summary += map(_literal, wording.explanations(student))
-    texts = ["\n\n".join(summary), "\n\n".join(map(_paragraph, student.marks))]
+    rows = [_question(mark, guides(assignment)[mark.question]) for mark in student.marks]
+    rows += [f"**{title}: {amount}**" for title, amount in wording.totals(student)]
+    texts = ["\n\n".join(summary), "\n\n".join(rows)]
     if repairs := wording.repairs(student):
         listed = "\n".join(f"- {_literal(repair)}" for repair in repairs)
         texts.append(f"**Repairs and notes**\n\n{listed}")
@@ -23,12 +28,18 @@ def with_feedback(notebook: SavedNotebook, assignment: str, student: StudentResu
     return json.dumps(document)
 
 
-def _paragraph(mark: Mark) -> str:
+def _question(mark: Mark, guide: Guide) -> str:
     verdict = _literal(f"{wording.result(mark)}. {wording.advice(mark)}".strip())
-    text = f"**{_literal(mark.question)}: {wording.fraction(mark)}.** {verdict}"
-    if mark.comment:
-        text += "\n\n> Comment from staff: " + _literal(mark.comment).replace("\n", "  \n> ")
-    return text
+    ticks = (
+        f"- **{outcome}{amount and f' ({amount})'}:** {safe_markdown(text)}"
+        for outcome, text, amount in wording.tick_rows(mark)
+    )
+    parts = [f"**{guide.title}: {wording.fraction(mark)}.** {verdict}", "\n".join(ticks)]
+    quoted = {"Comment from staff": safe_markdown(mark.comment)}
+    quoted["Model answer"] = wording.model_answer(mark, guide)
+    for title, text in quoted.items():
+        parts.append(text and f"> **{title}**\n\n{text}".replace("\n", "\n> "))
+    return "\n\n".join(filter(None, parts))
 
 
 def _literal(text: str) -> str:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from classlib.assignment.course import Course
+from classlib.assignment.guide import guides
 from classlib.assignment.model import Assignment
 from classlib.files import digest, package_digest, remove_tree, write_whole
 from classlib.grading.autograded import copy_exchange_files, read_autograded
@@ -12,21 +13,25 @@ from classlib.grading.collect.finding import find_notebooks
 from classlib.grading.results import ClassResults, Status, StudentResult
 from classlib.reports.feedback.notebook import with_feedback
 from classlib.reports.feedback.page import render_page
+from classlib.reports.pictures import handed_in_pictures
 
 
 class Feedback:
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self._course, self._assignment, self.name = course, assignment, assignment.name
+        self._stamp = digest(package_digest(), guides(assignment))
 
     def html(self, student: StudentResult) -> str:
         """The page for the marks as they are now: the saved one, if nothing in it has changed."""
-        page, top = self._pages(student)[0], _top(student)
+        page, top = self._pages(student)[0], self._top(student)
         if _starts_with(page, top):
             return page.read_text(encoding="utf-8")
         folder = self._course.autograded(self.name, student.id)
         sources = self._assignment.sources if student.marks else ()
         notebooks = {source: read_autograded(folder, source.name) for source in sources}
-        return top + render_page(self._assignment, student, notebooks)
+        submitted = self._course.submitted(self.name, student.id)
+        pictures = handed_in_pictures(submitted, self._assignment, student.files)
+        return top + render_page(self._assignment, student, notebooks, pictures)
 
     def notebooks(self, student: StudentResult) -> list[str]:
         """For each of `student.files`, their own notebook with the feedback added, as JSON."""
@@ -35,7 +40,7 @@ class Feedback:
         folder = self._course.submitted(self.name, student.id)
         with tempfile.TemporaryDirectory() as scratch:
             chosen = find_notebooks(folder, self._assignment, Path(scratch), student.files).chosen
-        return [with_feedback(found.notebook, self.name, student) for found in chosen.values()]
+        return [with_feedback(one.notebook, self._assignment, student) for one in chosen.values()]
 
     def publish(self, results: ClassResults) -> None:
         """Write the pages that have changed, and take down those that no longer hold."""
@@ -47,7 +52,7 @@ class Feedback:
             if student.status not in (Status.GRADED, Status.NEEDS_MARKING):
                 remove_tree(folder)
                 continue
-            top = _top(student)
+            top = self._top(student)
             if stale := [page for page in self._pages(student) if not _starts_with(page, top)]:
                 html = self.html(student)
                 for page in stale:
@@ -59,10 +64,9 @@ class Feedback:
         folder = self._course.feedback(self.name, student.id)
         return [folder / f"{source.name}.html" for source in self._assignment.sources]
 
-
-def _top(student: StudentResult) -> str:
-    """The page's first line, which holds a hash of all that is in it."""
-    return f"<!DOCTYPE html><!-- {digest(package_digest(), student)} -->\n"
+    def _top(self, student: StudentResult) -> str:
+        """The page's first line, which holds a hash of all that is in it."""
+        return f"<!DOCTYPE html><!-- {digest(self._stamp, student)} -->\n"
 
 
 def _starts_with(page: Path, top: str) -> bool:
