@@ -16,7 +16,7 @@ from classlib.assignment.course import Course
 from classlib.demo.classroom import DOWNLOAD, GRADEBOOK, mark_written, set_up, wrong_marks
 from classlib.execution.sandbox import can_confine
 from classlib.grading.records import Records, load_results
-from classlib.lms.intake.intake import take_in
+from classlib.intake.intake import take_in
 from classlib.reports.class_report import write_report
 from classlib.reports.update import grade_class
 

@@ -1,25 +1,26 @@
-"""Write the files that Canvas, Moodle or Gradescope takes, under grades/NAME/."""
+"""Write the files that an LMS or Gradescope takes, under grades/NAME/."""
 
 import argparse
 import sys
 from pathlib import Path
 
 from classlib.cli.grade import print_lines
+from classlib.lms import ADAPTERS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="the assignment, such as hw1")
-    parser.add_argument("--to", required=True, choices=("canvas", "moodle", "gradescope"))
+    parser.add_argument("--to", required=True, choices=(*sorted(ADAPTERS), "gradescope"))
     parser.add_argument(
         "--roster",
         type=Path,
         metavar="CSV",
-        help="a fresh Canvas gradebook or Moodle worksheet (default: the last one given)",
+        help="the LMS's sheet of marks, freshly downloaded (default: the last one given)",
     )
     parser.add_argument(
         "--column",
         metavar="TITLE",
-        help="the assignment's title or number in Canvas, if it is not called NAME there",
+        help="the assignment's title or number in the LMS, if it is not called NAME there",
     )
     parser.add_argument(
         "--replace",
@@ -33,12 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from classlib.assignment.course import Course
     from classlib.errors import CourseError
-    from classlib.lms.export import export
-    from classlib.lms.gradescope.bundle import write_autograder
+    from classlib.export.export import export
+    from classlib.export.gradescope.bundle import write_autograder
 
-    if (args.column and args.to != "canvas") or (
-        args.to == "gradescope" and (args.roster or args.replace)
-    ):
+    if args.to == "gradescope" and (args.column or args.roster or args.replace):
         unused = "--column" if args.column else "--roster" if args.roster else "--replace"
         raise CourseError(f"--to {args.to} has no use for {unused}. Leave it out.")
     course = Course.load()

@@ -21,13 +21,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="download",
         type=Path,
         metavar="PATH",
-        help="a Canvas or Moodle zip, or a folder or zip of notebooks, to add to submitted/",
+        help="an LMS's zip of submissions, or a folder or zip of notebooks, to add to submitted/",
     )
     parser.add_argument(
         "--roster",
         type=Path,
         metavar="CSV",
-        help="a Canvas gradebook, a Moodle worksheet, or a list of ids and names",
+        help="an LMS's sheet of marks, or a list of ids and names",
+    )
+    parser.add_argument(
+        "--groups", type=Path, metavar="CSV", help="who handed in together: group,student_id"
     )
     parser.add_argument(
         "--student", metavar="ID", help="grade only this student, even if nothing has changed"
@@ -65,13 +68,13 @@ def run(args: argparse.Namespace) -> None:
 
 def _grade(course: Course, args: argparse.Namespace, server: Server) -> None:
     from classlib.grading.locking import locked
-    from classlib.lms.intake.intake import set_hand_in_time, take_in
+    from classlib.intake.intake import set_hand_in_time, take_in
     from classlib.reports.class_report import write_report
     from classlib.reports.summary import summary
     from classlib.reports.update import grade_class
 
     with locked(course, args.name):
-        intake = take_in(course, args.name, args.download, args.roster, student=args.student)
+        intake = take_in(course, args.name, args.download, args.roster, args.student, args.groups)
         print_lines(intake.lines)
         if args.handed_in:
             set_hand_in_time(course, args.name, args.handed_in, args.student)

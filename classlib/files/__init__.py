@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import stat
 from collections.abc import Iterator, Mapping
@@ -41,6 +42,16 @@ def package_files() -> dict[Path, Path]:
 def package_digest() -> str:
     """A hash of classlib itself. When it changes, work is run and pages are rendered again."""
     return digest_files(package_files())
+
+
+def portable(name: str) -> str:
+    """A file's name that Windows accepts too.
+
+    >>> portable("is it right?.ipynb"), portable("aux.py"), portable("notes.")
+    ('is it right_.ipynb', '_aux.py', 'notes_')
+    """
+    name = re.sub(r'[\x00-\x1f<>:"|?*\\]|[. ]$', "_", name)
+    return re.sub(r"(?i)^(?=(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$))", "_", name)
 
 
 def place_files(files: Mapping[Path, Path], folder: Path) -> None:

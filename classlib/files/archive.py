@@ -2,12 +2,16 @@
 
 import shutil
 import stat
+import unicodedata
 import zipfile
 import zlib
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from classlib.errors import CourseError
+from classlib.files import portable
 
 MAX_BYTES = 4 * 2**30
 MAX_FILES = 50_000
@@ -23,8 +27,8 @@ _NEXT_ENTRY = b"PK\x01\x02"
 
 def unpack(
     zip_path: Path, into: Path, max_bytes: int = MAX_BYTES, max_files: int = MAX_FILES
-) -> list[Path]:
-    """Write the zip's files under the scratch folder `into`, and return their paths.
+) -> dict[PurePosixPath, Path]:
+    """Write the zip's files under the scratch folder `into`, and return where each one went.
 
     Every entry is vetted before the first is written. Damage shows only while reading, so after
     a `CourseError` the caller discards `into`.
@@ -37,9 +41,23 @@ def unpack(
             entries = [entry for entry in archive.infolist() if not _is_folder(entry)]
             if fault := _fault(entries, max_bytes, max_files):
                 raise CourseError(f"{zip_path.name} was not unpacked: {fault}.")
-            return [_extract(archive, entry, into) for entry in entries]
+            places = _places(map(_path, entries))
+            return {_path(e): _extract(archive, e, into / places[_path(e)]) for e in entries}
     except _DAMAGE as error:
         raise CourseError(f"{zip_path.name} is damaged or is not a zip ({error}).") from error
+
+
+def _places(paths: Iterable[PurePosixPath]) -> dict[PurePosixPath, PurePosixPath]:
+    """For each file and folder, a portable path that differs from the rest in more than case."""
+    places, alike = {PurePosixPath(): PurePosixPath()}, Counter[str]()
+    for path in (step for file in paths for step in [*reversed(file.parents), file]):
+        if path not in places:
+            place = places[path.parent] / portable(path.name)
+            while seen := alike[key := unicodedata.normalize("NFC", str(place)).casefold()]:
+                alike[key] += 1
+                place = place.with_stem(f"{place.stem[:50]} ({seen + 1})")
+            places[path], alike[key] = place, 1
+    return places
 
 
 def _is_folder(entry: zipfile.ZipInfo) -> bool:
@@ -90,8 +108,7 @@ def _entry_fault(entry: zipfile.ZipInfo) -> str:
     return ""
 
 
-def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, into: Path) -> Path:
-    target = into / _path(entry)
+def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, target: Path) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     with archive.open(entry) as packed, target.open("xb") as unpacked:
         shutil.copyfileobj(packed, unpacked)

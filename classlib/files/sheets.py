@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -36,6 +37,13 @@ class Sheet:
     def column(self, *titles: str) -> int | None:
         """The place of the first of `titles` that the header has, however it is spelt."""
         return next((self._places[t] for t in map(squeeze, titles) if t in self._places), None)
+
+    def has(self, *titles: str) -> bool:
+        return all(squeeze(title) in self._places for title in titles)
+
+    def is_header(self, row: Row) -> bool:
+        """Whether the row repeats the header, as when two sheets were pasted together."""
+        return tuple(map(str.strip, row.cells)) == self.header
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -73,7 +81,9 @@ def read_number(text: str) -> float | None:
     >>> [read_number(text) for text in ("12,50", "1,000.00", "1.000,00", "1,000", "N/A")]
     [12.5, 1000.0, 1000.0, None, None]
     """
-    text = re.sub(r"[\s'’]", "", text)
+    text = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", text))
+    if re.fullmatch(r"[0-9]([.,][0-9]+)?[Ee][+-]?[0-9]{1,2}", text):
+        return float(text.replace(",", "."))
     if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", text):
         return None
     found = re.fullmatch(r"([0-9]+|[0-9]{1,3}(?:[.,][0-9]{3})+(?=[.,]))(?:[.,]([0-9]+))?", text)

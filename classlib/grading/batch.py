@@ -46,10 +46,11 @@ class Batch:
 
     def __post_init__(self) -> None:
         records = self.records
-        if unknown := set(self.only or ()) - records.work.keys():
+        chosen = dict.fromkeys(map(records.holder, self.only or ()))
+        if unknown := chosen.keys() - records.work.keys():
             folder = records.course.submitted(records.name, min(unknown))
             raise CourseError(f"There is no submission in {folder}. Check the student's id.")
-        self.students = list(self.only or filter(self._needs_run, records.work))
+        self.students = list(chosen or filter(self._needs_run, records.work))
 
     def run(self, recorded: Callable[[ClassResults], None]) -> None:
         """Run the students, and hand the results of each few to `recorded` as they come."""

@@ -11,7 +11,7 @@ from typing import TypeVar
 from classlib.assignment.model import GradedQuestion
 from classlib.files import digest
 from classlib.grading.results import Outcome, Work
-from classlib.roster.matching import Owner
+from classlib.lms.model import Owner
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +38,7 @@ class HandIn(Event):
     return_as: dict[str, str] = field(default_factory=dict)  # by name in the student's folder
     moodle_time: str = ""
     moodle_time_is_old: bool = False  # the files are newer than the worksheet
+    time: str = ""  # as the download itself gives it
 
 
 @dataclass(frozen=True)
@@ -165,6 +166,8 @@ class Exported(Event):
     marks: dict[str, float]
     replacing: tuple[str, ...] = ()
     """The rows whose mark in the LMS a person chose to replace."""
+    feedback: dict[str, str] = field(default_factory=dict)
+    """By row, a hash of the feedback that a student has if this export was uploaded."""
 
 
 Kind = TypeVar("Kind", bound=Event)

@@ -37,7 +37,7 @@ from classlib.grading.gradebook.sync import FORMGRADER
 from classlib.grading.reasons import Cause, Reason
 from classlib.grading.results import Outcome, Score, Work
 from classlib.grading.store import Store
-from classlib.roster.roster import read_roster
+from classlib.roster.reading import marks_in, read_roster
 
 _OTHER_WORK = "unknown"
 
@@ -75,7 +75,7 @@ def _intake_and_exports(grades: Path, state: Path) -> Iterator[Event]:
         roster = read_roster(grades / ROSTER)
         for column, rows in exports.items():
             yield Exported(column, {row: mark for row, (mark, _) in rows.items()})
-        yield SeenInLms(roster.marks())
+        yield SeenInLms(marks_in(roster))
         for column, rows in exports.items():
             since = {
                 row: mark for row, (mark, then) in rows.items() if then == digest(roster.sheet)

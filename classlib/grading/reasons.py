@@ -39,6 +39,8 @@ class Cause(StrEnum):
     WORKSHEET_OLDER = auto()
     WORKSHEET_NEWER = auto()
     EXTENSION_IN_MOODLE = auto()
+    DRAFT = auto()
+    GROUP_DIFFERS = auto()
     # Remarks, which hold no mark back.
     RULING = auto()
     REPAIR = auto()
@@ -47,6 +49,7 @@ class Cause(StrEnum):
     LATE_IN_CANVAS = auto()
     ON_TIME_IN_CANVAS = auto()
     NO_TIME = auto()
+    GROUP = auto()
     NOT_ON_ROSTER = auto()
     AMBIGUOUS_ROW = auto()
     ANSWER_ELSEWHERE = auto()

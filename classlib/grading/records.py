@@ -7,6 +7,7 @@ from functools import cache, partial
 from classlib.assignment.course import Course
 from classlib.assignment.guide import guides
 from classlib.assignment.load import load_assignment
+from classlib.errors import CourseError
 from classlib.grading import overrides
 from classlib.grading.autograded import versions_on_file
 from classlib.grading.class_list import ClassList
@@ -17,6 +18,7 @@ from classlib.grading.gradebook import sync
 from classlib.grading.gradebook.cells import sync_cells
 from classlib.grading.gradebook.database import Database
 from classlib.grading.gradebook.rows import Gradebook, StudentRows
+from classlib.grading.group_work import GroupWork
 from classlib.grading.lateness import Lateness
 from classlib.grading.migrate import open_store
 from classlib.grading.results import ClassResults, StudentResult, Work
@@ -37,10 +39,11 @@ class Records:
         self.store = open_store(course, name)
         self.people = ClassList(course, name, self.store)
         self.students = sorted(self.people.names)
-        self.work = {
+        self._handed_in = {
             student: read_work(course.submitted(name, student), self.assignment)
             for student in self.people.handed_in
         }
+        self._find_group_work()
         self.restored_marks = self.restored_rulings = 0
         """How many the gradebook and overrides.csv had lost, and got back from the store."""
         self._lateness = Lateness(self.people, self.assignment.max_score)
@@ -48,6 +51,10 @@ class Records:
         self._has_cells = False
         self._take_overrides()
         self.take_rubrics()
+
+    def holder(self, student: str) -> str:
+        """The student in whose folder this student's work is: another, for a partner in a group."""
+        return self._groups.holder(student)
 
     def is_graded(self) -> bool:
         """Whether any work has ever been run."""
@@ -61,13 +68,15 @@ class Records:
 
         To `write` is also to save the store, and then bring the gradebook into line with it.
         """
-        students = self.students if students is None else students
+        asked = self.students if students is None else students
+        students = sorted({member for student in asked for member in self.people.members(student)})
         # A source that has yet to pass its self-test is kept out of the gradebook.
         write = self._write and self.is_graded()
         self.rubrics = rubrics(self.store.about())
         with self._database.transaction(write) as session:
             book = Gradebook(session, self.name)
             rows = self._take_marks(book, students if self._has_cells else self.students)
+            self._find_group_work()
             if write and not self._has_cells:
                 course_id = self.course.directory.course_id or "default_course"
                 if sync_cells(session, course_id, self.assignment) or students != self.students:
@@ -81,12 +90,17 @@ class Records:
             if write and book.add_missing({*markable, *rows}, rows):
                 rows = book.read(students)
             names = book.names(students)
-            results = {s: self._result(s, names.get(s, ""), rows.get(s)) for s in students}
+            results = {
+                student: self._result(student, names.get(student, ""), rows.get(student))
+                for student in students
+                if self.holder(student) == student
+            }
             if self._write:
                 self.store.save()
             for student, own in rows.items() if write else ():
                 events, run = self.store.about(student), self.run_of(student)
-                sync.write(book, own, self.assignment, events, self.rubrics, run, results[student])
+                result = results.get(student) or self._result(student, "", None)
+                sync.write(book, own, self.assignment, events, self.rubrics, run, result)
             book.save()
         return ClassResults(self.name, self.assignment.questions, tuple(results.values()))
 
@@ -100,10 +114,17 @@ class Records:
     def _result(self, id_: str, name: str, own: StudentRows | None) -> StudentResult:
         people = self.people
         name, holds, remarks = people.names[id_] or name, people.holds(id_), people.remarks(id_)
-        student = Student(id_, name, self.work.get(id_), holds, remarks)
+        student = self._groups.apply(Student(id_, name, self.work.get(id_), holds, remarks))
         if student.work:
-            student = self._lateness.apply(student, *(own.due, own.handed_in) if own else ())
-        return final_grade(self.assignment, student, self.store.about(id_), self.rubrics)
+            times = (own.due, own.handed_in) if own else ()
+            student = self._lateness.kindest(student, self._groups.copies(id_), *times)
+        grade = partial(final_grade, self.assignment, rubrics=self.rubrics)
+        return self._groups.shared(student, grade)
+
+    def _find_group_work(self) -> None:
+        self._groups = GroupWork(self.people, self._handed_in)
+        self.work = {s: work for s, work in self._handed_in.items() if self.holder(s) == s}
+        """What there is to mark. A group's work is there once."""
 
     def take_rubrics(self) -> None:
         """Follow the source's lists, from when the marking page is first opened."""
@@ -133,7 +154,12 @@ class Records:
         for student, last in standing.items():
             if (ruling := rows.get(student, Ruling(student=student, by=path.name))) != last:
                 # A score is for the work that was last graded; a file may have come just now.
-                run, seen = latest(Run, self.store.about(student)), self.work.get(student, Work())
+                holder = self.holder(student)
+                if ruling.files and holder != student:
+                    raise CourseError(
+                        f"{path}: {student}'s group has its files under {holder}. Use that id."
+                    )
+                run, seen = latest(Run, self.store.about(holder)), self.work.get(holder, Work())
                 if ruling.score is not None and is_graded:
                     seen = run.work if run else Work()
                 self.store.add(replace(ruling, content=seen.content))

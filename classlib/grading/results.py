@@ -114,6 +114,14 @@ class StudentResult:
     graded_at: datetime | None = None
     overridden: bool = False
     """Whether the score is a ruling, and so need not be the sum of the marks."""
+    partners: tuple["StudentResult", ...] = ()
+    """The results of the others in the group that handed this work in."""
+    shares_with: str = ""
+    """For such a partner, the student in whose folders the work is."""
+
+    @property
+    def holder(self) -> str:
+        return self.shares_with or self.id
 
     @property
     def late_penalty(self) -> float | None:
@@ -125,6 +133,12 @@ class ClassResults:
     assignment: str
     questions: tuple[GradedQuestion, ...]
     students: tuple[StudentResult, ...]
+    """A group counts as one, so that its work is marked once."""
+
+    @property
+    def everyone(self) -> list[StudentResult]:
+        every = (one for student in self.students for one in (student, *student.partners))
+        return sorted(every, key=lambda student: student.id)
 
     @property
     def max_score(self) -> float:

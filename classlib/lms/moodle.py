@@ -1,97 +1,125 @@
-"""Moodle's grading worksheet, with marks and comments filled in and all else as it came."""
+"""Moodle: its zip of submissions, and its grading worksheet with marks and comments filled in."""
 
 import html
 import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
 
-from classlib.errors import CourseError
-from classlib.files.sheets import Sheet, as_text, read_number, squeeze
-from classlib.grading.events import HandIn
-from classlib.grading.results import StudentResult
-from classlib.lms.upload import Column, Sent, Withheld, points
-from classlib.reports import wording
-from classlib.reports.feedback import Feedback
-from classlib.roster.roster import Person, Roster
+from classlib.files.sheets import Row, Sheet, as_text, squeeze
+from classlib.lms.interface import Adapter, bare_id
+from classlib.lms.model import (
+    Column,
+    Entry,
+    Files,
+    Key,
+    Label,
+    Listing,
+    Owner,
+    Parcel,
+    Person,
+    Roster,
+    Withheld,
+    points,
+)
 
-ROSTER = "Moodle's worksheet (Download grading worksheet)"
-UPLOADS = ("Upload grading worksheet", "Upload multiple feedback files in a zip")
-GUARDS_NEWER_MARKS = True
-
+_PREFIX = re.compile(
+    r"(?P<name>.*?)_(?P<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL
+)
 # Moodle imports only these columns, and finds them by their exact titles.
 _IMPORTED = ("Identifier", "Grade", "Last modified (grade)", "Feedback comments")
+_NO_GROUP = re.compile("default group$|not a member of any group|member of more than one", re.I)
+_EXTENSION = re.compile(r"extension granted until:?\s*(.*)", re.IGNORECASE)
 _OUR_COMMENT = re.compile(
     r"\s*(<p>)?Marks by question: .*?See the feedback file\.(</p>)?", re.DOTALL
 )
 
 
-def find_column(roster: Roster, name: str, wanted: str | None) -> Column:
-    out_of = _maximum_grade(roster)
+class Moodle(Adapter):
+    roster_name, roster_menu = "worksheet", "Download grading worksheet"
+    maximum_name = "Maximum Grade"
+    key = Key.ASSIGNMENT
+    id_pattern = "[0-9]+"
+    lists_times = guards_newer_marks = replaces_feedback_files = True
 
-    def objection(person: Person, mark: float | None) -> Withheld | None:
+    def labels(self, files: Files, roster: Roster | None) -> dict[PurePosixPath, Label]:
+        return {path: label for path in files if (label := self._label(path))}
+
+    def _label(self, path: PurePosixPath) -> Label | None:
+        for depth, part in enumerate(path.parts):
+            if found := _PREFIX.fullmatch(part):
+                inner = [piece for piece in (found["file"], *path.parts[depth + 1 :]) if piece]
+                return Label(
+                    Owner(self.kind, found["id"], found["name"]),
+                    "/".join(inner or [part]),
+                    return_as=part.removesuffix(found["file"]) if found["file"] else f"{part}/",
+                )
+        return None
+
+    def is_roster(self, header: Sheet) -> bool:
+        return header.has("Identifier", "Grade")
+
+    def student_id(self, sheet: Sheet, row: Row) -> str:
+        return re.sub(r"^[^\W\d]+\s*", "", bare_id(sheet.cell(row, "Identifier")))
+
+    def group(self, sheet: Sheet, row: Row) -> str:
+        name = sheet.cell(row, "Group")
+        return "" if _NO_GROUP.match(name) else name
+
+    def listing(self, roster: Roster, person: Person) -> Listing:
+        status, handed_in, due = (
+            roster.sheet.cell(person.row, title).strip("-")
+            for title in ("Status", "Last modified (submission)", "Due date")
+        )
+        extension = "".join(_EXTENSION.findall(status))
+        return Listing(handed_in, due, extension, is_draft=status.lower().startswith("draft"))
+
+    def columns(self, roster: Roster) -> list[Column]:
+        written = {roster.sheet.cell(person.row, "Maximum Grade") for person in roster.people}
+        place = roster.sheet.column("Grade") or 0
+        return [Column(place, "", "grade", " or ".join(sorted(written)))]
+
+    def fault(self, roster: Roster, column: Column) -> str:
+        if not roster.sheet.has("Last modified (grade)"):
+            return "lacks the column Last modified (grade) beside it. Leave it as it is"
+        return ""
+
+    def objection(self, roster: Roster, column: Column, entry: Entry) -> Withheld | None:
         """Withhold the rows that Moodle would pass over without a word."""
-        if roster.sheet.cell(person.row, "Grade can be changed").lower() == "no":
+        if roster.sheet.cell(entry.person.row, "Grade can be changed").lower() == "no":
             return Withheld.LOCKED
-        return None if 0 <= (mark or 0) <= out_of else Withheld.OUT_OF_RANGE
+        return None if 0 <= entry.mark <= (column.out_of or 0) else Withheld.OUT_OF_RANGE
 
-    return Column(roster.sheet.column("Grade") or 0, out_of, objection)
+    def rows(self, roster: Roster, column: Column, entries: list[Entry]) -> list[list[str]]:
+        exact = {squeeze(title): title for title in _IMPORTED}
+        header = [exact.get(squeeze(title), title) for title in roster.sheet.header]
+        marked = {entry.person: entry for entry in entries}
+        return [header, *(_row(roster.sheet, header, p, marked.get(p)) for p in roster.people)]
 
+    def feedback_files(self, roster: Roster, parcel: Parcel) -> dict[str, bytes]:
+        prefixes = list(parcel.return_as.values())
+        if not roster.sheet.has("Group"):  # or Moodle would take the number for a group's
+            prefixes.append(f"Participant_{parcel.person.id}_assignsubmission_file_/")
+        return {
+            f"{prefix}{parcel.assignment}-feedback.html": parcel.page().encode()
+            for prefix in prefixes[:1]
+        }
 
-def rows(roster: Roster, column: Column, sent: list[Sent]) -> list[list[str]]:
-    exact = {squeeze(title): title for title in _IMPORTED}
-    header = [exact.get(squeeze(title), title) for title in roster.sheet.header]
-    marked = {one.person: one for one in sent}
-    return [header, *(_row(roster.sheet, header, p, marked.get(p)) for p in roster.people)]
-
-
-def feedback_files(sent: Sent, hand_in: HandIn, feedback: Feedback) -> dict[str, bytes]:
-    given = list(hand_in.return_as.values()) if hand_in.owner.kind == "moodle" else []
-    prefix = given[0] if given else f"Participant_{sent.person.id}_assignsubmission_file_/"
-    return {f"{prefix}{feedback.name}-feedback.html": feedback.html(sent.student).encode()}
-
-
-def _maximum_grade(roster: Roster) -> float:
-    sheet = roster.sheet
-    if sheet.column("Last modified (grade)") is None:
-        raise CourseError(
-            f"{roster.path} lacks the column Last modified (grade), which Moodle needs. "
-            "Download the grading worksheet again, and use --roster."
-        )
-    written = {sheet.cell(person.row, "Maximum Grade") for person in roster.people}
-    maxima = set(map(read_number, written))
-    if len(maxima) != 1 or not (out_of := maxima.pop()):
-        raise CourseError(
-            f"{roster.path}: Maximum Grade is {', '.join(map(repr, sorted(written)))}, so marks "
-            "cannot be scaled. Grade the assignment by points in Moodle, download the worksheet "
-            "again, and use --roster."
-        )
-    return out_of
+    def steps(self, sheet: str, feedback: str, entries: list[Entry]) -> Iterator[str]:
+        yield f"First upload {sheet} in Moodle: Upload grading worksheet."
+        if feedback:
+            yield f"Then upload {feedback}: Upload multiple feedback files in a zip."
+            yield "  In the other order, Moodle skips the marks as older than the feedback."
+        if zeros := [entry.person.name or entry.person.id for entry in entries if not entry.mark]:
+            yield f"Some versions of Moodle drop a mark of 0. Check, or enter: {'; '.join(zeros)}."
 
 
-def _row(sheet: Sheet, header: list[str], person: Person, sent: Sent | None) -> list[str]:
+def _row(sheet: Sheet, header: list[str], person: Person, entry: Entry | None) -> list[str]:
     filled = {"Identifier": f"Participant {person.id}"}
-    if sent:
-        filled["Grade"] = points(sent.mark)
+    if entry:
         theirs = _OUR_COMMENT.sub("", sheet.cell(person.row, "Feedback comments"))
-        filled["Feedback comments"] = f"{theirs} {_comment(sent.student)}".strip()
+        ours = entry.summary and html.escape(f"{entry.summary} See the feedback file.", quote=False)
+        filled |= {"Grade": points(entry.mark), "Feedback comments": f"{theirs} {ours}".strip()}
     return [
         filled.get(title, cell if title in _IMPORTED or cell == "-" else as_text(cell))
         for title, cell in zip(header, person.row.cells, strict=True)
     ]
-
-
-def _comment(student: StudentResult) -> str:
-    if not student.marks:
-        return ""
-    listed = ", ".join(
-        f"{mark.question} {points(mark.points)}/{points(mark.max_points)}"
-        for mark in student.marks
-        if mark.points is not None
-    )
-    late = wording.lateness(student) if student.late_penalty else ""
-    total = "Total, set by staff" if student.overridden else "Total"
-    sentences = (
-        f"Marks by question: {listed}.",
-        late,
-        f"{total}: {points(student.score or 0)}/{points(student.max_score)}.",
-        "See the feedback file.",
-    )
-    return html.escape(" ".join(filter(None, sentences)), quote=False)

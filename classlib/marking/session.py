@@ -16,7 +16,7 @@ from classlib.grading.results import ClassResults, StudentResult
 from classlib.marking.actions import Action, Edit, events_of
 from classlib.reports.class_report import write_report
 from classlib.reports.update import update_views
-from classlib.roster import deadlines
+from classlib.roster import deadlines, groups
 
 
 @dataclass(frozen=True)
@@ -111,8 +111,8 @@ class Session:
 
     def _inputs(self) -> list[Path]:
         notebooks = sorted(self.course.source(self.name).glob("*.ipynb"))
-        sheet = self.course.grades(self.name) / overrides.FILE_NAME
-        return [*notebooks, sheet, self.course.root / deadlines.FILE_NAME]
+        sheets = (self.course.grades(self.name) / sheet.FILE_NAME for sheet in (overrides, groups))
+        return [*notebooks, *sheets, self.course.root / deadlines.FILE_NAME]
 
     def _databases(self) -> list[Path]:
         gradebook = Path(self.course.directory.db_url.removeprefix("sqlite:///"))

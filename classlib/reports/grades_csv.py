@@ -29,7 +29,7 @@ def write_grades(course: Course, results: ClassResults) -> None:
             " ".join(wording.for_staff([*s.holds, *s.remarks], name)),
             *([mark.points for mark in s.marks] or [None] * len(results.questions)),
         ]
-        for s in results.students
+        for s in results.everyone
     ]
     path, state = course.grades(name) / FILE_NAME, course.state(name)
     if path.exists() and not any((state / copy).exists() for copy in (_WRITTEN, _WRITING)):
@@ -54,7 +54,7 @@ def refuse_typed_marks(records: Records, results: ClassResults) -> None:
         same[0].replace(state / _WRITTEN)
         return
     known = {cell for copy in copies for cell in _marks(copy, records.students)}
-    for student in results.students:  # a mark that has since been entered in the right place
+    for student in results.everyone:  # a mark that has since been entered in the right place
         marks = {"score": student.score} | {mark.question: mark.points for mark in student.marks}
         known |= {(student.id, squeeze(column), value) for column, value in marks.items()}
     typed = (cell for cell in _marks(path, records.students).items() if cell[0] not in known)

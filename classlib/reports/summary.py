@@ -25,7 +25,8 @@ def summary(graded: Graded, report: Path) -> Iterator[str]:
         yield f"No one has handed in {name}. Use --from, or put each student's files in {folder}."
         return
     yield f"{name}: {len(batch.records.work)} handed in, {len(batch.students)} run now."
-    yield from (f"  {len(results.having(status)):4} {status.value}" for status in Status)
+    statuses = Counter(student.status for student in results.everyone)
+    yield from (f"  {statuses[status]:4} {status.value}" for status in Status)
     held = {
         status: [
             f"{student.id}: {note}"
@@ -34,6 +35,12 @@ def summary(graded: Graded, report: Path) -> Iterator[str]:
         ]
         for status in (Status.NEEDS_ATTENTION, Status.NEEDS_MARKING)
     }
+    held[Status.NEEDS_ATTENTION] += [
+        f"{partner.id}: {note}"
+        for student in results.students
+        for partner in student.partners
+        for note in for_staff((r for r in partner.holds if r not in student.holds), name)
+    ]
     yield from _section("Needs attention", held[Status.NEEDS_ATTENTION], most=None)
     if sum(r.cause is Cause.TIME_UNKNOWN for s in results.students for r in s.holds) > 1:
         yield "  Without --student, --handed-in gives one time to all whose time is not known."
@@ -56,6 +63,8 @@ def warnings(records: Records) -> Iterator[str]:
     """What staff should know that is not about one student's result."""
     people = records.people
     yield from unplaced_files(people)
+    if people.strangers:
+        yield f"In groups.csv but on no roster, so with no mark: {', '.join(people.strangers)}."
     for student, written in people.extensions().items():
         if student not in people.register.known:
             yield f"{FILE_NAME} gives {written} an extension, but no one of that id has handed in."

@@ -77,6 +77,16 @@ _WORDS = {
         "Download both again, and use --from and --roster.",
     ),
     Cause.EXTENSION_IN_MOODLE: ("Moodle shows an extension.", "Add it to deadlines.toml."),
+    Cause.DRAFT: (
+        "The work is still a draft in the LMS.",
+        "To accept it, run "
+        '`classlib grade {name} --student {student} --handed-in "YYYY-MM-DD HH:MM"`.',
+    ),
+    Cause.GROUP_DIFFERS: (
+        "One group has handed in, or been marked on, more than one piece of work: {detail}.",
+        "In grades/{name}/groups.csv, write yes under `counts` for the member whose work counts.",
+    ),
+    Cause.GROUP: ("Handed in together: {detail}.", "The work is under {file}."),
     Cause.RULING: ("The score is from {where}: {detail}.", ""),
     Cause.REPAIR: ("{detail}", ""),
     Cause.FILE_QUIRK: ("{detail}", ""),

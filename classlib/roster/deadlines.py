@@ -33,9 +33,9 @@ class Deadline:
     grace_minutes: float = 0
     zero_after_days: float = math.inf
 
-    def days_late(self, student: str, handed_in: datetime) -> int:
-        """Days begun since the student's due time. A day ends at the same time on the clock."""
-        due = self.extensions.get(student, self.due)
+    def days_late(self, handed_in: datetime) -> int:
+        """Days begun since the due time. A day ends at the same time on the clock."""
+        due = self.due
         # "Due at 23:59" includes all of that minute.
         if not due.second:
             handed_in = handed_in.replace(second=0, microsecond=0)
@@ -43,11 +43,11 @@ class Deadline:
             return 0
         return max(1, math.ceil((handed_in.astimezone(self.zone) - due) / _DAY))
 
-    def penalty(self, student: str, handed_in: datetime, score: float, max_score: float) -> Penalty:
+    def penalty(self, handed_in: datetime, score: float, max_score: float) -> Penalty:
         """What comes off `score`, the total before any penalty. It never leaves less than 0."""
-        if not (days := self.days_late(student, handed_in)):
+        if not (days := self.days_late(handed_in)):
             return Penalty(0)
-        due = self.extensions.get(student, self.due)
+        due = self.due
         late = (
             f"Handed in {handed_in.astimezone(self.zone):%d %b %Y %H:%M}, due {due:%d %b %Y %H:%M}"
             f" ({self.zone.key}): {days} {'day' if days == 1 else 'days'} late"

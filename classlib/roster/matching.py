@@ -3,19 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
 
 from classlib.files.sheets import squeeze
-from classlib.roster.roster import Kind, Person, Roster
-
-
-@dataclass(frozen=True)
-class Owner:
-    """A student as a download names them. `key` is the system's id, or a plain file's name."""
-
-    kind: Kind
-    key: str
-    name: str = ""
+from classlib.lms import PLAIN, adapter
+from classlib.lms.model import Key, Owner, Person, Roster
 
 
 def spellings(name: str) -> set[str]:
@@ -54,22 +45,23 @@ class Directory:
 
     def _fits(self, owner: Owner) -> set[Person]:
         numbered = {self._by_id[owner.key]} if owner.key in self._by_id else set()
-        if owner.kind == "plain":
+        key, named = adapter(owner.kind).key, self._named(owner.name)
+        if key is Key.INTERNAL:
+            # The name may stand beside a username, or the name of a group.
+            fitting = [fits for part in owner.name.split(" - ") if (fits := self._plain_fits(part))]
+            return named or (set.intersection(*fitting) if fitting else set())
+        if owner.kind == PLAIN or not owner.key.isdigit():
             # One student's id may be another's id of a different sort.
             aliased = self._by_alias.get(owner.key.casefold(), set())
             exact = numbered | {person for person in aliased if owner.key in person.aliases}
             numbered = exact or self._plain_fits(owner.key)
             if not owner.name:
                 return numbered
-        if owner.kind == self.roster.kind == "canvas":
-            return numbered
-        if owner.kind == self.roster.kind == "moodle":
-            # Group work carries the group's number, which may also be some participant's.
-            return {person for person in numbered if _may_be(person, owner.name)}
+        if owner.kind == self.roster.kind != PLAIN:
+            return {p for p in numbered if key is Key.USER or _may_be(p, owner.name)}
         # The two files number students differently, so an equal number may be chance.
-        named = self._named(owner.name)
-        if owner.kind == "plain" or (owner.kind, self.roster.kind) == ("canvas", "plain"):
-            return named & numbered or named | {p for p in numbered if _shares_word(p, owner.name)}
+        if key is Key.USER and PLAIN in (owner.kind, self.roster.kind):
+            return named & numbered or named | {p for p in numbered if shares_word(p, owner.name)}
         return named & numbered or named
 
     def _plain_fits(self, key: str) -> set[Person]:
@@ -81,7 +73,7 @@ class Directory:
             person
             for place, word in enumerate(words)
             for person in self._by_alias.get(word.casefold(), ())
-            if _shares_word(person, " ".join(words[:place] + words[place + 1 :]))
+            if shares_word(person, " ".join(words[:place] + words[place + 1 :]))
         }
 
     def _named(self, name: str) -> set[Person]:
@@ -93,6 +85,7 @@ def _may_be(person: Person, name: str) -> bool:
     return hidden or any(spelling in _folded(name) for spelling in spellings(person.name))
 
 
-def _shares_word(person: Person, name: str) -> bool:
+def shares_word(person: Person, name: str) -> bool:
+    """Whether `name` holds a word of the person's name, if they have one."""
     words = [word for word in map(_folded, person.name.split()) if len(word) > 1]
     return not words or any(word in _folded(name) for word in words)

@@ -1,4 +1,4 @@
-"""Hand-in times, from timestamp.txt or Moodle's worksheet and never from a file's date.
+"""Hand-in times, from timestamp.txt or the LMS, and never from a file's date.
 
 A time that could be read in two ways raises `ValueError` with its text.
 """
@@ -10,6 +10,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil.parser import parse
 
+from classlib.lms import adapter
+from classlib.lms.model import Listing
 from classlib.roster.register import Register
 
 _STAMP = re.compile(
@@ -42,31 +44,32 @@ def parse_time(text: str, zone: ZoneInfo | None, local: bool = False) -> datetim
     except (ValueError, ZoneInfoNotFoundError) as error:
         raise ValueError(text) from error
     for fold in (0, 1):
-        if (there := moment.replace(tzinfo=zone, fold=fold)).tzname() == found["zone"]:
+        own = (there := moment.replace(tzinfo=zone, fold=fold)).tzname() or ""
+        # The database knows some zones only by their offset, as +08 for SGT.
+        if own == found["zone"] or (local and own.startswith(("+", "-"))):
             return there
     raise ValueError(text)
 
 
-def worksheet_time(register: Register, student: str) -> str:
-    """Moodle's hand-in time, in one spelling if it can be read, so that two can be compared."""
-    text = worksheet_cell(register, student, "Last modified (submission)")
+def listing(register: Register, student: str) -> Listing:
+    """What the roster says of a student's hand-in."""
+    roster, person = register.roster, register.people.get(student)
+    return adapter(roster.kind).listing(roster, person) if roster and person else Listing()
+
+
+def listed_time(register: Register, student: str) -> str:
+    """The roster's hand-in time, in one spelling if it can be read, so that two can be compared."""
+    text = listing(register, student).handed_in
     try:
-        return read_moodle_time(text).isoformat(" ", "minutes")
+        return read_listed_time(text).isoformat(" ", "minutes")
     except ValueError:
         return text
 
 
-def worksheet_cell(register: Register, student: str, title: str) -> str:
-    roster, person = register.roster, register.people.get(student)
-    if roster is None or roster.kind != "moodle" or person is None:
-        return ""
-    return roster.sheet.cell(person.row, title).strip("-")
+def read_listed_time(text: str) -> datetime:
+    """Read a roster's time, which is in the unnamed zone of whoever downloaded it.
 
-
-def read_moodle_time(text: str) -> datetime:
-    """Read a worksheet's time, which is in the unnamed zone of whoever downloaded it.
-
-    >>> read_moodle_time("Friday, 5 March 2027, 11:59 PM").isoformat()
+    >>> read_listed_time("Friday, 5 March 2027, 11:59 PM").isoformat()
     '2027-03-05T23:59:00'
     """
     # 05/03/2027 is two different days, and a date without its time or year is none.

@@ -18,7 +18,7 @@ from nbgrader.api import Gradebook
 from classlib.authoring.lint import survivors
 from classlib.authoring.saving import editing
 from classlib.cli import main
-from classlib.lms.gradescope import hosted
+from classlib.export.gradescope import hosted
 from tests.authoring.notebooks import BLOCKS, edit, typed, write_source
 
 SOURCE, SECRET, PICTURE = Path("solutions/hw/hw.ipynb"), "Zanzibar", "U0VDUkVUU0VDUkVU"

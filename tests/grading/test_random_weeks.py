@@ -16,20 +16,23 @@ from unittest.mock import MagicMock
 import pytest
 
 from classlib.assignment.load import load_assignment
+from classlib.export import export
+from classlib.export.feedback import Returned
 from classlib.grading import batch, records, selftest
 from classlib.grading.gradebook.rows import Gradebook
 from classlib.grading.store import Store
 from classlib.grading.submission import mark_submission
-from classlib.lms import export
-from classlib.lms.intake.intake import take_in
+from classlib.intake.intake import take_in
 from classlib.reports.feedback import publish
 from tests.grading.courses import WRONG, Classroom, zipped
 
 WEEKS, STEPS = int(os.environ.get("EXAMPLES", "4")), 90
-STUDENTS = ("101", "102", "103")
+STUDENTS = ("101", "102", "103", "104")
+HANDS_IN = STUDENTS[:3]
 # A written answer, and the automatic points of the rest.
 WORK = list(itertools.product(["Signs cancel.", "I do not know."], [7, 3]))
 HOW_OFTEN = {"grade": 4, "export": 6, "mark": 6, "resubmit": 3, "override": 2, "change_in_lms": 1}
+HOW_OFTEN |= {"regroup": 2}
 
 
 class Killed(BaseException):
@@ -40,7 +43,8 @@ class Killed(BaseException):
 class Student:
     """The model. It knows nothing of how classlib keeps marks."""
 
-    work: tuple = WORK[0]
+    work: tuple | None = None
+    holder: "Student | None" = None  # the member of their group whose work counts
     is_graded: bool = False
     mark: tuple | None = None  # the points, and the written answer that they were given for
     ruling: tuple | None = None  # the score, the work that it was given for, and a reason
@@ -52,12 +56,15 @@ class Student:
     @property
     def due(self):
         if self.ruling:
-            return self.ruling[0] if self.ruling[1] == self.work else None
+            return self.ruling[0] if self.ruling[1] == (self.holder or self).work else None
+        if self.holder:
+            return self.holder.due
         return self.work[1] + self.mark[0] if self.mark and self.mark[1] == self.work[0] else None
 
     @property
     def is_settled(self):
-        return self.is_graded and not self.may_be_asked
+        own = self.holder or self
+        return own.is_graded and not own.may_be_asked
 
 
 def is_a_persons(cell):
@@ -85,7 +92,7 @@ class Week:
             run()
             finished = True
         self.writes_left, self.was_killed = None, self.was_killed or not finished
-        for result in records.load_results(self.course, "ps").students:
+        for result in records.load_results(self.course, "ps").everyone:
             student = self.model[result.id]
             assert result.score == student.due or (result.score is None and not student.is_settled)
         return finished
@@ -103,13 +110,28 @@ class Week:
             self.room.grade(self_test=False)
             self.was_killed = False
             for student in self.model.values():
-                student.is_graded = True
+                student.is_graded |= not student.holder
 
         return self.command(run)
 
+    def regroup(self, student):
+        """Put the last student, who never hands in, in a group, and perhaps one who does."""
+        partners = {STUDENTS[-1], self.chance.choice(STUDENTS)} - {student}
+        partners = partners if student in HANDS_IN else set()
+        for one, model in self.model.items():
+            if model.ruling and (one in partners or model.holder):
+                self.override(one, scores=[None])  # it was given for other work
+        for one, model in self.model.items():
+            model.holder = self.model[student] if one in partners else None
+        rows = "".join(f"A,{one},\n" for one in sorted(partners))
+        text = f"group,student_id,counts\nA,{student},yes\n{rows}"
+        (self.room.root / "grades/ps/groups.csv").write_text(text)
+
     def resubmit(self, student):
+        if student not in HANDS_IN:
+            return
         number = next(self.numbers)
-        work = self.chance.choice([*WORK, *[self.model[student].work] * 3])
+        work = self.chance.choice([*WORK, *filter(None, [self.model[student].work] * 3)])
         name = f"simulated{student}_{student}_{number}_ps-{number}.ipynb"
         (download := self.room.root / "in.zip").write_bytes(zipped({name: self.notebooks[work]}))
         take_in(self.course, "ps", download, None)
@@ -122,10 +144,10 @@ class Week:
             self.model[student].mark = points, seen
             self.model[student].may_be_asked = self.was_killed
 
-    def override(self, student):
-        model, score = self.model[student], self.chance.choice([None, None, 5.5, 6.5])
-        if model.is_graded:
-            model.ruling = score and (score, model.work, f"ruling {next(self.numbers)}")
+    def override(self, student, scores=(None, None, 5.5, 6.5)):
+        model, score = self.model[student], self.chance.choice(scores)
+        if (own := model.holder or model).is_graded or score is None:
+            model.ruling = score and (score, own.work, f"ruling {next(self.numbers)}")
             rulings = {s: m.ruling for s, m in self.model.items() if m.ruling}
             self.room.override(*(f"{s},,{r[0]},{r[2]}" for s, r in rulings.items()))
 
@@ -191,7 +213,7 @@ def test_each_student_gets_their_due_and_no_persons_mark_is_undone(
     monkeypatch.setattr(records, "load_assignment", lambda *_, **__: assignment)
     monkeypatch.setattr(publish, "render_page", lambda *_: "")
     monkeypatch.setattr(export, "write_report", lambda *_: None)
-    monkeypatch.setattr(export, "_write_feedback", lambda *_: [])
+    monkeypatch.setattr(export, "write_feedback", lambda *_: Returned())
     for owner, name in [(Store, "save"), (Gradebook, "save"), (Path, "replace")]:
         write = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given, f=write: week.write() or f(*given))

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from classlib.lms.intake.intake import take_in
+from classlib.intake.intake import take_in
 from tests.grading.courses import Classroom
 from tests.lms.homework import build_homework
 from tests.lms.making import bare_course, write, zipped

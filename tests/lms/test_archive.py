@@ -42,7 +42,20 @@ def test_a_bad_entry_is_refused_before_anything_is_written(tmp_path, name, cause
 def test_names_in_utf8_without_the_flag(tmp_path):
     archive = zipped(tmp_path / "in.zip", {"BXXta.ipynb": "x"})
     archive.write_bytes(archive.read_bytes().replace(b"XX", "ê".encode()))
-    assert unpack(archive, tmp_path / "out") == [tmp_path / "out" / "Bêta.ipynb"]
+    assert [*unpack(archive, tmp_path / "out").values()] == [tmp_path / "out" / "Bêta.ipynb"]
+
+
+@given(st.lists(st.text("aA?_:./", min_size=1, max_size=4).map("{}x".format), unique=True))
+def test_names_that_windows_or_macos_cannot_hold_or_tell_apart(tmp_path_factory, names):
+    folder = tmp_path_factory.mktemp("names")
+    try:
+        places = unpack(zipped(folder / "in.zip", {name: name for name in names}), folder / "out")
+    except CourseError as error:
+        assert "twice" in str(error) or "outside" in str(error)
+        return
+    assert sorted(path.read_text() for path in places.values()) == sorted(names)
+    written = [str(path.relative_to(folder)).lower() for path in (folder / "out").rglob("*")]
+    assert len(set(written)) == len(written) and not set("?:") & set("".join(written))
 
 
 def test_a_file_hidden_by_a_damaged_length_is_noticed(tmp_path):

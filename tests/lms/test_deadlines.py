@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -46,13 +47,15 @@ def read(tmp_path, text=FILE, name="hw1"):
     ],
 )
 def test_penalty_on_15_out_of_20(tmp_path, name, student, handed_in, points):
-    penalty = read(tmp_path, name=name).penalty(student, datetime.fromisoformat(handed_in), 15, 20)
+    deadline = read(tmp_path, name=name)
+    own = replace(deadline, due=deadline.extensions.get(student, deadline.due))
+    penalty = own.penalty(datetime.fromisoformat(handed_in), 15, 20)
     assert penalty.points == points
     assert bool(penalty.note) == bool(points)
 
 
 def test_the_note_gives_both_times_in_the_courses_zone(tmp_path):
-    penalty = read(tmp_path).penalty("7", datetime.fromisoformat("2027-03-13 15:00Z"), 15, 20)
+    penalty = read(tmp_path).penalty(datetime.fromisoformat("2027-03-13 15:00Z"), 15, 20)
     assert penalty.note == (
         "Handed in 13 Mar 2027 10:00, due 12 Mar 2027 23:59 (America/New_York): 1 day late, "
         "which costs 10% of the maximum."

@@ -10,8 +10,8 @@ import nbformat
 import pytest
 
 from classlib.checks.source import read_questions
+from classlib.export.gradescope.hosted import results_json
 from classlib.grading.records import load_results
-from classlib.lms.gradescope.hosted import results_json
 from tests.lms.homework import SECRETS, UPSIDE_DOWN, command, hand_in, table
 from tests.lms.making import CANVAS, DEADLINES, MOODLE, tree, write, zipped
 
@@ -162,7 +162,7 @@ def test_moodle_from_download_to_upload(room, capsys):
         ("--to canvas", "needs Canvas's gradebook (Grades, Export), and none has been given"),
         ("--to moodle --roster class.csv", "class.csv is not one"),
         ("--to canvas --roster class.csv", "has not been graded yet"),
-        ("--to moodle --column 71", "no use for --column"),
+        ("--to gradescope --column 71", "no use for --column"),
     ],
 )
 def test_an_export_that_cannot_be_made_says_why(room, capsys, options, cause):

@@ -11,9 +11,9 @@ import zipfile
 import pytest
 
 from classlib.errors import CourseError
+from classlib.export.gradescope import hosted
 from classlib.grading.reasons import Cause, Reason
 from classlib.grading.results import Mark, Status, StudentResult
-from classlib.lms.gradescope import hosted
 from tests.grading.courses import Classroom
 from tests.lms.homework import UPSIDE_DOWN, command, hand_in
 from tests.lms.making import write

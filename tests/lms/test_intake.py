@@ -1,10 +1,13 @@
+import re
+
 import pytest
 
 from classlib.errors import CourseError
-from classlib.lms.intake.intake import take_in
+from classlib.intake.intake import take_in
 from classlib.reports.summary import unplaced_files
 from classlib.reports.wording import for_staff
 from tests.lms.making import CANVAS, MOODLE, PLAIN, class_list, tree, work, write, zipped
+from tests.lms.systems import ALPHA, BETA, ON_TIME, Blackboard, Brightspace
 
 A, B, AGAIN = work("alpha's"), work("beta's"), work("alpha's second")
 FROM_CANVAS = {
@@ -267,3 +270,70 @@ def test_a_damaged_zip_changes_nothing(bare, tmp_path, damage):
     with pytest.raises(CourseError, match="submissions.zip is damaged.*Nothing was changed"):
         take_in(bare, "hw1", download, write(tmp_path / "class.csv", CANVAS))
     assert sorted(bare.root.rglob("*")) == before
+
+
+def test_several_hand_ins_from_an_unknown_system_make_no_students(bare, take):
+    files = {f"{who}_2027-03-0{day}_1200/hw1.ipynb": A for who, day in ["a4", "a5", "b5"]}
+    with pytest.raises(CourseError, match="several hand-ins of one student"):
+        take(files)
+    assert not submitted(bare)
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [("timestamp.txt", "uploaded-timestamp.txt"), ("..", "uploaded-._"), ("why?.txt", "why_.txt")],
+)
+def test_an_uploaded_name_can_do_no_harm(bare, take, name, kept):
+    take({"a_101_500_hw1.ipynb": A, f"a_101_501_{name}": "x"})
+    assert submitted(bare) == {"101/hw1/hw1.ipynb": A, f"101/hw1/{kept}": "x"}
+
+
+def test_brightspace_keeps_files_that_were_handed_in_one_by_one(bare, take):
+    lms = Brightspace()
+    for hour, file, text in [(9, "old.ipynb", A), (10, "data.csv", "1"), (13, "new.ipynb", AGAIN)]:
+        lms.submit(ALPHA, text, ON_TIME.replace(hour=hour), file)
+    take(lms.download(), lms.roster())
+    assert submitted(bare) == {"0001/hw1/data.csv": "1", "0001/hw1/new.ipynb": AGAIN}
+    assert not unplaced(bare)
+
+
+def test_brightspaces_namesakes_go_to_a_person_and_keep_their_folder(bare, take):
+    (lms := Brightspace()).submit(ALPHA, A)
+    take(lms.download(), lms.roster().replace(b"Delta", b"Alpha"))
+    [kept] = (bare.grades("hw1") / "unplaced").rglob("*.ipynb")
+    take_in(bare, "hw1", kept, None, student="0004")
+    people = class_list(bare)
+    assert (people.register.people["0004"].id, unplaced(bare)) == ("0004", [])
+    assert people.hand_in("0004").return_as == {"hw1.ipynb": f"{kept.parent.name}/"}
+
+
+@pytest.mark.parametrize("roster", [None, "username,name\nsim_a,Simulated Alpha\nsimb,Simulated B"])
+def test_blackboard_without_its_receipts(bare, take, roster):
+    lms = Blackboard()
+    lms.submit(ALPHA, A)
+    lms.submit(BETA, B)
+    take({name: text for name, text in lms.download().items() if ".txt" not in name}, roster)
+    assert submitted(bare) == {"sim_a/hw1/hw1.ipynb": A, "simb/hw1/hw1.ipynb": B}
+
+
+def test_what_is_typed_into_blackboard_is_kept_and_claims_no_file(bare, take):
+    lms = Blackboard()
+    lms.submit(ALPHA, A)
+    lms.submit(BETA, B, file="é.ipynb")
+    files = lms.download()
+    mangled, receipt = list(files)[2], list(files)[1]
+    typed = f"Files:\n\tOriginal filename: x.ipynb\n\tFilename: {mangled}"
+    files[receipt] = re.sub("There is no student submission.*", typed, files[receipt])
+    take(files)
+    expected = {"sim_a/hw1/hw1.ipynb": A, "sim_a/hw1/submission.txt": typed, "simb/hw1/é.ipynb": B}
+    assert submitted(bare) == expected
+
+
+def test_the_roster_tells_a_groups_number_from_a_users(bare, take):
+    take({"team_200_101_500_hw1.ipynb": A, "betasimulated_102_103_7_hw1.ipynb": B}, CANVAS)
+    assert submitted(bare) == {"101/hw1/hw1.ipynb": A, "102/hw1/7_hw1.ipynb": B}
+
+
+def test_a_year_in_everyones_file_name_is_not_a_canvas_user(bare, take):
+    take({"sima_2027_11_hw1.ipynb": A, "simb_2027_12_hw1.ipynb": B})
+    assert len(bare.students("hw1")) == 2

@@ -5,9 +5,11 @@ import pytest
 from classlib.errors import CourseError
 from classlib.grading.final_grade import Student
 from classlib.grading.lateness import Lateness
-from classlib.lms.intake.intake import set_hand_in_time, take_in
+from classlib.intake.intake import set_hand_in_time, take_in
 from classlib.reports.wording import for_staff
 from tests.lms.making import CANVAS, DEADLINES, MOODLE, PLAIN, class_list, work, write
+from tests.lms.systems import ALPHA, LATE, SYSTEMS
+from tests.lms.systems import BETA as SECOND
 
 BETA = "Simulated Bêta_32_assignsubmission_file/hw1.ipynb"
 FROM_MOODLE = {"Simulated Alpha_31_assignsubmission_file/hw1.ipynb": work("a"), BETA: work("b")}
@@ -149,3 +151,66 @@ def test_an_extension_for_no_one_on_the_roster_is_refused(bare, take):
     write(bare.root / "deadlines.toml", DEADLINES + "[hw1.extensions]\n001 = 2027-03-08")
     with pytest.raises(CourseError, match="extension for '001' fits no one"):
         take(roster=PLAIN)
+
+
+def with_due_dates(*days):
+    """The worksheet of an assignment with overrides, which has each student's due date."""
+    header, *rows = MOODLE.splitlines()
+    dated = (
+        f'{row},"Monday, {day} March 2027, 11:59 PM"' for row, day in zip(rows, days, strict=True)
+    )
+    return "\n".join([f'{header},"Due date"', *dated])
+
+
+@pytest.mark.parametrize(
+    ("days", "penalty"),
+    [
+        ((5, 8, 5), 0),
+        ((5, 6, 5), 2),
+        ((5, 8, 8), 0),
+        ((9, 5, 5), 4),
+        ((8, 8, 9), 4),
+        ((4, 4, 9), 4),
+    ],
+)
+def test_an_override_in_moodle_counts_and_the_classs_date_does_not(take, timing, days, penalty):
+    take(FROM_MOODLE, with_due_dates(*days))
+    assert (timing("32").held, timing("32").penalty) == ("", penalty)
+
+
+def test_an_extension_in_moodle_counts(take, timing):
+    granted = "for grading - Extension granted until: Saturday, 6 March 2027, 11:59 PM"
+    take(FROM_MOODLE, MOODLE.replace("for grading", granted))
+    assert (timing("32").held, timing("32").penalty) == ("", 2)
+
+
+def test_a_draft_waits_until_staff_accept_it(bare, take, timing):
+    take(FROM_MOODLE, MOODLE.replace("Submitted for grading", "Draft (not submitted)", 1))
+    assert ["draft" in timing(s, deadlines=None).held for s in ("31", "32")] == [True, False]
+    set_hand_in_time(bare, "hw1", "2027-03-05 12:00", "31")
+    assert timing("31") == Timing(0, "", "")
+
+
+@pytest.mark.parametrize("kind", ["blackboard", "brightspace"])
+def test_an_earlier_attempt_is_kept_with_its_time(bare, take, timing, kind):
+    write(bare.root / "deadlines.toml", DEADLINES)
+    lms = SYSTEMS[kind]()
+    lms.submit(ALPHA, work("on time"))
+    lms.submit(ALPHA, work("late"), LATE)
+    lms.submit(SECOND, work())
+    lms.submit(SECOND, work(), LATE)  # the same file again
+    for _ in range(2):
+        take(lms.download(), lms.roster())
+    alpha, beta = map(lms.id_of, (ALPHA, SECOND))
+    assert (timing(alpha).penalty, timing(beta).penalty) == (4, 0)
+    [earlier] = bare.grades("hw1").glob("earlier/*/*")
+    take_in(bare, "hw1", earlier, None, alpha)
+    take(lms.download())
+    assert (bare.submitted("hw1", alpha) / "hw1.ipynb").read_text() == work("on time")
+    assert timing(alpha) == Timing(0, "", "")
+
+
+def test_a_receipt_in_another_zone_is_not_read_in_ours(take, timing):
+    (lms := SYSTEMS["blackboard"]()).submit(ALPHA, work())
+    take({name: text.replace(" EST", " PST") for name, text in lms.download().items()})
+    assert "cannot be read for certain" in timing("sim_a").held

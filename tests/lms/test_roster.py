@@ -4,14 +4,25 @@ import io
 import pytest
 
 from classlib.errors import CourseError
-from classlib.roster.roster import read_roster
+from classlib.roster.reading import read_roster
 from tests.lms.making import CANVAS, MOODLE, PLAIN, write
+from tests.lms.systems import Blackboard, Brightspace
 
 NAMES = ["Simulated Alpha", "Simulated Bêta", "Simulated de la Gamma"]
 SORTABLE = ["Alpha, Simulated", "Bêta, Simulated", "de la Gamma, Simulated"]
 KINDS = {
     "canvas": (CANVAS, ["101", "102", "103"], SORTABLE),
     "moodle": (MOODLE, ["31", "32", "33"], NAMES),
+    "blackboard": (
+        Blackboard().roster().decode("utf-16").replace("\t", ",").replace("\r", ""),
+        ["sim_a", "simb", "simc", "simd"],
+        [*NAMES, "Simulated Delta"],
+    ),
+    "brightspace": (
+        Brightspace().roster().decode("utf-8-sig").replace("\r", ""),
+        ["0001", "0002", "0003", "0004"],
+        [*NAMES, "Simulated Delta"],
+    ),
     "plain": (PLAIN, ["0001", "0002", "0003"], NAMES),
 }
 

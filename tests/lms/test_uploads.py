@@ -4,14 +4,16 @@ import pytest
 
 from classlib.assignment.model import GradedQuestion
 from classlib.errors import CourseError
+from classlib.export.columns import find_column
+from classlib.export.history import History
+from classlib.export.upload import choose, scaled
 from classlib.grading.events import Exported, SeenInLms
 from classlib.grading.reasons import Cause, Reason
 from classlib.grading.results import ClassResults, Mark, Status, StudentResult
-from classlib.lms.export import ADAPTERS
-from classlib.lms.history import History
-from classlib.lms.upload import Withheld, choose, scaled
+from classlib.lms import adapter
+from classlib.lms.model import Withheld
+from classlib.roster.reading import read_roster
 from classlib.roster.register import Register
-from classlib.roster.roster import read_roster
 from tests.lms.making import CANVAS, MOODLE, write
 
 QUESTION = GradedQuestion("<odds>", "hw1", "odds", 30, False, "")
@@ -32,11 +34,15 @@ def upload(tmp_path):
         roster = read_roster(write(tmp_path / "class.csv", text))
         results = ClassResults("hw1", (QUESTION,), students)
         register = Register([student.id for student in students], {}, roster)
-        lms = ADAPTERS[roster.kind]
-        target = lms.find_column(roster, "hw1", column)
-        history = History(events, roster.column_name(target.place))
-        done = choose(results, register, target, history)
-        return SimpleNamespace(rows=lms.rows(roster, target, done.sent), left_out=done.left_out)
+        lms = adapter(roster.kind)
+        target = find_column(roster, "hw1", column)
+        history = History(events, lms.column_name(target))
+        done = choose(results, register, roster, target, history)
+        rows, steps = (
+            lms.rows(roster, target, done.entries),
+            lms.steps("marks", "zip", done.entries),
+        )
+        return SimpleNamespace(rows=rows, left_out=done.left_out, steps=steps)
 
     return upload
 
@@ -112,8 +118,9 @@ def test_canvas_column_by_title_or_number(upload, column):
     [
         ("Homework 1 (", "Odds (", r"No column .*\n  Quiz \(70\)\n  Odds \(71\)"),
         ("Homework 10 (", "HW1: again (", r"More than one .*\n  Homework 1 \(71\)\n  HW1: again"),
-        ("20.00", "0.00", "Points Possible for Homework 1 .* is '0.00'"),
-        ("20.00", "1.000", "Points Possible for Homework 1 .* is '1.000'"),
+        ("20.00", "0.00", "Homework 1 .* Points Possible is '0.00'"),
+        ("20.00", "1.000", "Homework 1 .* Points Possible is '1.000'"),
+        ("4.00,,", "4.00,complete,", "any mark above 0 would become full points"),
         ("    Points Possible,,,,,5.00,20.00,10.00,(read only)\n", "", "is missing"),
     ],
 )
@@ -156,8 +163,48 @@ def test_rows_that_moodle_would_skip_in_silence_are_listed(upload):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("100.00", "", "Maximum Grade is ''"), ("modified (grade)", "seen", "lacks the column")],
+    [("100.00", "", "Maximum Grade is missing"), ("modified (grade)", "seen", "lacks the column")],
 )
 def test_a_worksheet_that_moodle_would_refuse_is_refused(upload, old, new, cause):
     with pytest.raises(CourseError, match=cause):
         upload(MOODLE.replace(old, new), graded("31", 10))
+
+
+@pytest.mark.parametrize(
+    ("story", "has_it"),
+    [
+        ([(16, "a"), "16"], True),
+        ([(16, "a"), ""], False),
+        ([(16, "b"), (16, "a"), "16"], False),  # either export may be the one that was uploaded
+        ([(16, "a"), "16", (18, "b")], False),  # this one may have followed it
+        ([(16, "b"), "16", (18, "a"), "18"], True),
+    ],
+)
+def test_feedback_counts_as_delivered_only_when_a_roster_proves_it(story, has_it):
+    events = [
+        SeenInLms({"canvas 71": {"101": step} if step else {}})
+        if isinstance(step, str)
+        else Exported("canvas 71", {"101": step[0]}, feedback={"101": step[1]})
+        for step in story
+    ]
+    assert History(events, "canvas 71").has_feedback("101", "a") == has_it
+
+
+def test_moodles_steps_give_the_order_and_name_each_zero(upload):
+    first, then, _, zeros = upload(MOODLE, graded("31", 0), graded("32", 1)).steps
+    assert first.startswith("First upload marks") and then.startswith("Then upload zip")
+    assert zeros.endswith("enter: Simulated Alpha.")
+
+
+def test_blackboard_keeps_staffs_feedback_and_an_exemption(upload):
+    text = (
+        'Username,"HW1 [Total Pts: 1,000 Score] |7",Feedback to Learner\n'
+        "sima,Needs Grading,{}\nsimb,Exempt,\n"
+    )
+    ours = upload(text.format(""), graded("sima", 3)).rows[1][2]
+    done = upload(text.format(f'"Neat.{ours}"'), graded("sima", 6), graded("simb", 6))
+    assert done.rows[1:] == [["sima", "200", "Neat." + ours.replace("3/", "6/"), "HTML"]]
+    assert "&lt;odds&gt; 3/30" in ours
+    assert reasons(done) == {"simb": Withheld.EXCUSED}
+    with pytest.raises(CourseError, match="shows Percentage"):
+        upload(text.replace("Score", "Percentage"), graded("sima", 3))

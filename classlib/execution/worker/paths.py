@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from classlib.files import portable
+
 
 def forgive_paths(folder: Path, author_of: Callable[[str], str | None]) -> None:
     """Replace `open`. Where a student's path leads nowhere, a file to read is the one of that
@@ -31,7 +33,7 @@ def forgive_paths(folder: Path, author_of: Callable[[str], str | None]) -> None:
 
 def _stand_in(file: str, mode: str, folder: Path) -> Path | None:
     if "r" in mode:
-        name = PureWindowsPath(file).name.casefold()  # which knows both kinds of slash
+        name = portable(PureWindowsPath(file).name).casefold()  # it knows both kinds of slash
         found = [path for path in folder.rglob("*") if path.name.casefold() == name]
         return found[0] if len(found) == 1 else None
     if not (path := Path(file).resolve()).is_relative_to(folder):

@@ -26,10 +26,10 @@ class Feedback:
         page, top = self._pages(student)[0], self._top(student)
         if _starts_with(page, top):
             return page.read_text(encoding="utf-8")
-        folder = self._course.autograded(self.name, student.id)
+        folder = self._course.autograded(self.name, student.holder)
         sources = self._assignment.sources if student.marks else ()
         notebooks = {source: read_autograded(folder, source.name) for source in sources}
-        submitted = self._course.submitted(self.name, student.id)
+        submitted = self._course.submitted(self.name, student.holder)
         pictures = handed_in_pictures(submitted, self._assignment, student.files)
         return top + render_page(self._assignment, student, notebooks, pictures)
 
@@ -37,16 +37,18 @@ class Feedback:
         """For each of `student.files`, their own notebook with the feedback added, as JSON."""
         if not student.files:
             return []
-        folder = self._course.submitted(self.name, student.id)
+        folder = self._course.submitted(self.name, student.holder)
         with tempfile.TemporaryDirectory() as scratch:
             chosen = find_notebooks(folder, self._assignment, Path(scratch), student.files).chosen
         return [with_feedback(one.notebook, self._assignment, student) for one in chosen.values()]
 
     def publish(self, results: ClassResults) -> None:
         """Write the pages that have changed, and take down those that no longer hold."""
-        for student in results.students:
-            submitted = self._course.submitted(self.name, student.id)
-            if student.marks:  # nbgrader reads the hand-in time from both folders
+        for student in results.everyone:
+            submitted = self._course.submitted(self.name, student.holder)
+            if student.shares_with:  # a copy of the group's work must not be marked again
+                remove_tree(self._course.autograded(self.name, student.id))
+            elif student.marks:  # nbgrader reads the hand-in time from both folders
                 copy_exchange_files(submitted, self._course.autograded(self.name, student.id))
             folder = self._course.feedback(self.name, student.id)
             if student.status not in (Status.GRADED, Status.NEEDS_MARKING):

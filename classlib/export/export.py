@@ -1,55 +1,32 @@
 """Write the sheet of marks and the zip of feedback that an LMS takes back."""
 
 import shlex
-import shutil
-import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from classlib.assignment.course import Course
 from classlib.errors import CourseError
-from classlib.files import replacing, write_whole
+from classlib.export.columns import find_column
+from classlib.export.feedback import Returned, write_feedback
+from classlib.export.history import History
+from classlib.export.upload import LeftOut, Upload, choose
 from classlib.files.sheets import write_cells
-from classlib.grading.events import Exported, HandIn, SeenInLms, latest
+from classlib.grading.events import Exported, SeenInLms, latest
 from classlib.grading.locking import locked
 from classlib.grading.records import Records
 from classlib.grading.results import Status
-from classlib.lms import canvas, moodle
-from classlib.lms.history import History
-from classlib.lms.intake.intake import take_in
-from classlib.lms.intake.recognise import FEEDBACK_COMMENT
-from classlib.lms.upload import Column, LeftOut, Sent, Upload, Withheld, choose, points
+from classlib.intake.intake import take_in
+from classlib.lms import adapter
+from classlib.lms.interface import Adapter
+from classlib.lms.model import Roster, Withheld, points
 from classlib.reports.class_report import write_report
-from classlib.reports.feedback import Feedback
 from classlib.reports.summary import warnings
 from classlib.reports.update import update_views
 from classlib.reports.wording import for_staff
-from classlib.roster.roster import Roster, read_roster
+from classlib.roster.reading import marks_in, read_roster
 
-
-class Adapter(Protocol):
-    """What an export needs of an LMS. Each is a module."""
-
-    ROSTER: str
-    """What its roster is called, and where to download it."""
-    UPLOADS: tuple[str, str]
-    """Where the marks and the feedback are uploaded."""
-    GUARDS_NEWER_MARKS: bool
-    """Whether it skips a row that was marked after the roster was downloaded."""
-
-    def find_column(self, roster: Roster, name: str, wanted: str | None) -> Column: ...
-
-    def rows(self, roster: Roster, column: Column, sent: list[Sent]) -> list[list[str]]: ...
-
-    def feedback_files(self, sent: Sent, hand_in: HandIn, feedback: Feedback) -> dict[str, bytes]:
-        """By the names that it hands back. Empty if it has no way to."""
-
-
-ADAPTERS: dict[str, Adapter] = {"canvas": canvas, "moodle": moodle}
-BY_HAND = "send_by_hand"
 _MOST_NAMED = 15
 _WITHHELD = {
     Status.NEEDS_MARKING: "an answer waits in Formgrader",
@@ -67,42 +44,52 @@ _WITHHELD = {
 @dataclass(frozen=True)
 class Export:
     records: Records
-    to: str
+    lms: Adapter
     title: str
     out_of: float
     upload: Upload
-    by_hand: list[Path]
+    returned: Returned
+    delivered: int
+    """How many students have their feedback from an earlier upload."""
     is_blind: bool
 
     def lines(self) -> Iterator[str]:
-        upload, name, lms = self.upload, self.records.name, self.to.title()
-        most, grades = self.records.assignment.max_score, f"grades/{name}/{self.to}"
+        upload, name, lms = self.upload, self.records.name, self.lms.name
+        most, grades = self.records.assignment.max_score, f"grades/{name}/{self.lms.kind}"
         yield from warnings(self.records)
         yield (
             f"{len(upload.sent)} of {len(self.records.students)} marks go to the column "
             f"{self.title}, scaled by {self.out_of / most:.4g} "
             f"({points(most)} points here, {points(self.out_of)} in {lms})."
         )
-        if above := [sent.student.id for sent in upload.sent if sent.mark > self.out_of]:
+        if above := [sent.student.id for sent in upload.sent if sent.entry.mark > self.out_of]:
             yield f"Above the maximum, through manual marks: {', '.join(above)}."
         yield from self._left_out()
-        if self.by_hand:
-            yield f"{lms} has no upload to return this feedback on, so send it by hand:"
-            yield from (f"  {page.relative_to(self.records.course.root)}" for page in self.by_hand)
+        if self.delivered:
+            yield (
+                f"Feedback that {lms} has already is not sent again ({self.delivered}). If its zip "
+                "was never uploaded, add --replace and the students' ids."
+            )
+        if pages := self.returned.by_hand:
+            yield f"{lms} has no upload to return these feedback pages on, so send them by hand:"
+            shown = pages if len(pages) <= _MOST_NAMED else [pages[0].parent]
+            yield from (f"  {path.relative_to(self.records.course.root)}" for path in shown)
         if not upload.sent:
             yield "There is nothing to upload yet."
             return
         if self.is_blind:
             yield f"This would undo any mark set in {lms} since the roster was downloaded."
-            yield _fresh(self.to)
-        for file, where in zip((".csv", "_feedback.zip"), ADAPTERS[self.to].UPLOADS, strict=True):
-            yield f"Upload {grades}{file} in {lms}: {where}."
+            if self.returned.zipped and not self.lms.replaces_feedback_files:
+                yield "It would also send again any feedback that has been uploaded since."
+            yield _fresh(self.lms)
+        feedback = f"{grades}_feedback.zip" if self.returned.zipped else ""
+        yield from self.lms.steps(f"{grades}.csv", feedback, upload.entries)
 
     def _left_out(self) -> Iterator[str]:
         groups: dict[str, list[LeftOut]] = defaultdict(list)
         for one in self.upload.left_out:
             words = _WITHHELD.get(one.why) or _WITHHELD.get(one.student.status)
-            why = words and words.format(lms=self.to.title())
+            why = words and words.format(lms=self.lms.name)
             notes = for_staff(one.student.holds, self.records.name)
             groups[why or f"needs attention. {notes[0]}"].append(one)
         for why, group in groups.items():
@@ -133,73 +120,64 @@ def export(
     The students in `replace` get their mark even if a person has set another in the LMS.
     `was_uploaded` is asked when the roster cannot show what became of an earlier export.
     """
-    lms, grades = ADAPTERS[to], course.grades(name)
+    lms, grades = adapter(to), course.grades(name)
     with locked(course, name):
         if roster:
-            _require_kind(read_roster(roster), to)
+            _require_kind(read_roster(roster), lms)
             take_in(course, name, None, roster)
         records = Records(course, name, write=True)
-        listed = _require_kind(records.people.register.roster, to)
+        listed = _require_kind(records.people.register.roster, lms)
         if not records.is_graded():
             raise CourseError(f"{name} has not been graded yet. Run `classlib grade {name}` first.")
         if not records.assignment.max_score:
             raise CourseError(f"{name} carries no points, so there are no marks to export.")
         if unknown := set(replace) - set(records.students):
             raise CourseError(f"--replace: there is no student {min(unknown)}. See grades.csv.")
-        target = lms.find_column(listed, name, column)
-        if (seen := SeenInLms(listed.marks())) != latest(SeenInLms, records.store.about()):
+        target = find_column(listed, name, column)
+        if (seen := SeenInLms(marks_in(listed))) != latest(SeenInLms, records.store.about()):
             records.store.add(seen)  # roster.csv itself was replaced
         results = update_views(records)
-        history = History(records.store.about(), listed.column_name(target.place))
-        upload = choose(results, records.people.register, target, history, replace)
+        history = History(records.store.about(), lms.column_name(target))
+        upload = choose(results, records.people.register, listed, target, history, replace)
         # A fresh download shows the same marks as an old one if nothing has changed.
         last = latest(Exported, records.store.about())
         is_fresh = roster and last and last.at and roster.stat().st_mtime > last.at.timestamp()
         is_blind = bool(
-            history.is_blind and upload.sent and not (is_fresh or lms.GUARDS_NEWER_MARKS)
+            history.is_blind and upload.sent and not (is_fresh or lms.guards_newer_marks)
         )
         if is_blind and was_uploaded():
-            raise CourseError(f"Marks may have been changed in {to.title()} since. {_fresh(to)}")
+            raise CourseError(f"Marks may have been changed in {lms.name} since. {_fresh(lms)}")
         # A run that stops half-way must not leave last time's marks beside this time's feedback.
         (grades / f"{to}.csv").unlink(missing_ok=True)
-        by_hand = _write_feedback(records, lms, upload, grades / f"{to}_feedback.zip")
-        marks = {sent.person.id: sent.mark for sent in upload.sent}
-        replaced = tuple(sent.person.id for sent in upload.sent if sent.student.id in replace)
-        records.store.add(Exported(listed.column_name(target.place), marks, replaced))
+        feedback = {one.entry.person.id: one.feedback_digest for one in upload.sent}
+        new = [
+            one
+            for one in upload.sent
+            if lms.replaces_feedback_files
+            or not lms.takes_feedback_files
+            or one.student.id in replace
+            or not history.has_feedback(row := one.entry.person.id, feedback[row])
+        ]
+        returned = write_feedback(records, results, listed, new, grades / f"{to}_feedback.zip")
+        marks = {entry.person.id: entry.mark for entry in upload.entries}
+        replaced = tuple(one.entry.person.id for one in upload.sent if one.student.id in replace)
+        records.store.add(Exported(lms.column_name(target), marks, replaced, feedback))
         records.store.save()
-        write_cells(grades / f"{to}.csv", lms.rows(listed, target, upload.sent))
+        write_cells(grades / f"{to}.csv", lms.rows(listed, target, upload.entries))
         write_report(records, results)
-    title = listed.sheet.header[target.place]
-    return Export(records, to, title, target.out_of, upload, by_hand, is_blind)
+    title, delivered = listed.sheet.header[target.place], len(upload.sent) - len(new)
+    return Export(records, lms, title, target.out_of or 0, upload, returned, delivered, is_blind)
 
 
-def _fresh(to: str) -> str:
-    return f"Download {ADAPTERS[to].ROSTER} again, and export with --roster."
+def _fresh(lms: Adapter) -> str:
+    return f"Download {lms.roster_title} ({lms.roster_menu}) again, and export with --roster."
 
 
-def _require_kind(roster: Roster | None, to: str) -> Roster:
-    if roster is None or roster.kind != to:
+def _require_kind(roster: Roster | None, lms: Adapter) -> Roster:
+    if roster is None or roster.kind != lms.kind:
         found = f"{roster.path} is not one" if roster else "none has been given"
         raise CourseError(
-            f"The export needs {ADAPTERS[to].ROSTER}, and {found}. Add --roster FILE."
+            f"The export needs {lms.roster_title} ({lms.roster_menu}), and {found}. "
+            "Add --roster FILE."
         )
     return roster
-
-
-def _write_feedback(records: Records, lms: Adapter, upload: Upload, path: Path) -> list[Path]:
-    """Write the zip, and return the pages that the LMS has no way to hand back."""
-    feedback, by_hand = Feedback(records.course, records.assignment), []
-    shutil.rmtree(path.parent / BY_HAND, ignore_errors=True)
-    with (
-        replacing(path) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        archive.comment = FEEDBACK_COMMENT
-        for sent in upload.sent:
-            files = lms.feedback_files(sent, records.people.hand_in(sent.student.id), feedback)
-            for file, content in files.items():
-                archive.writestr(file, content)
-            if not files:
-                by_hand.append(path.parent / BY_HAND / f"{sent.student.id}.html")
-                write_whole(by_hand[-1], feedback.html(sent.student))
-    return by_hand

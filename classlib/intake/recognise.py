@@ -6,7 +6,7 @@ from pathlib import Path
 
 from classlib.assignment.course import Course
 from classlib.errors import CourseError
-from classlib.lms.intake.download import Files
+from classlib.lms.model import Files
 
 FEEDBACK_COMMENT = b"classlib feedback"
 """Our feedback zips use the download's own file names, so they carry this as their comment."""

@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from pathlib import Path, PurePosixPath
 
 from classlib.errors import CourseError
-from classlib.lms.intake.download import Download, DownloadedFile, StudentFiles
-from classlib.lms.intake.filenames import Label
-from classlib.roster.matching import Owner
+from classlib.intake.download import Download, DownloadedFile, StudentFiles
+from classlib.intake.plain import repeated_hand_ins
+from classlib.lms import PLAIN
+from classlib.lms.model import Label, Owner
 from classlib.roster.register import Register
 
 
@@ -37,7 +38,7 @@ def assign(download: Download, register: Register, masked: Mapping[int, str]) ->
     for hand_in in download.hand_ins:
         owner, number = hand_in.owner, hand_in.attachment
         found = [masked[number]] if number and number in masked else register.candidates(owner)
-        is_unknown = not found and owner.kind == "plain"
+        is_unknown = not found and owner.kind == PLAIN
         if len(found) > 1:
             plan.strays += _strays(hand_in, f"fits {_list(found, register)}", found, register)
         elif is_unknown and (near := _within(owner.key, ids, register)):
@@ -48,7 +49,9 @@ def assign(download: Download, register: Register, masked: Mapping[int, str]) ->
             claims[found[0] if found else _new_id(owner, register)].append(hand_in)
     for student, claimed in claims.items():
         together = StudentFiles(tuple(piece for hand_in in claimed for piece in hand_in.pieces))
-        if len(claimed) == 1 or (download.kind == "plain" and student in register.known):
+        if len(claimed) == 1:
+            plan.hand_ins[student] = claimed[0]
+        elif download.kind == PLAIN and student in register.known:
             plan.hand_ins[student] = together
         else:
             reason = f"is from one of {len(claimed)} students who fit {_list([student], register)}"
@@ -56,25 +59,43 @@ def assign(download: Download, register: Register, masked: Mapping[int, str]) ->
     return plan
 
 
-def assign_to(student: str, download: Download, register: Register) -> Plan:
+def require_students(download: Download, register: Register, name: str) -> None:
+    """Refuse to make a student of each hand-in in the download of some unknown system."""
+    if download.kind != PLAIN or register.roster:
+        return
+    # In nbgrader's own layout, a folder's name is an id whatever it looks like.
+    loose = (h for h in download.hand_ins if name not in h.pieces[0].origin.parts[2:-1])
+    new = [h.owner.key for h in loose if not register.candidates(h.owner)]
+    if same := repeated_hand_ins(new):
+        raise CourseError(
+            f"This download is from no system that classlib knows, and {same[0]!r} and {same[1]!r} "
+            "look like several hand-ins of one student. Nothing was changed. Keep one for each "
+            "student, named after them. If these are different students, add --roster."
+        )
+
+
+def assign_to(
+    student: str, download: Download, register: Register, members_of: Callable[[str], Sequence[str]]
+) -> Plan:
     """Give the whole download to the student whom the TF named."""
     found = register.called(student)
     if len(found) > 1:
         raise CourseError(f"--student {student} fits {_list(found, register)}. Give one's id.")
     if not found and (register.roster or student != _folder_name(student)):
         raise CourseError(f"There is no student {student}. grades.csv and the roster list the ids.")
-    chosen = found[0] if found else student
+    members = members_of(found[0] if found else student)
+    # A group's new work takes the place of its old, whichever member sends it.
+    holders = [member for member in members if member in register.owners]
+    chosen = holders[0] if len(holders) == 1 else found[0] if found else student
     for hand_in in download.hand_ins:
-        if (named := register.candidates(hand_in.owner)) and chosen not in named:
+        if (named := register.candidates(hand_in.owner)) and not {*named} & {*members}:
             raise CourseError(
                 f"{hand_in.pieces[0].origin} is named after {_list(named, register)}, not "
                 f"{chosen}. Nothing was changed. Correct --student, or rename the file."
             )
     labels = {p.origin: p.label for hand_in in download.hand_ins for p in hand_in.pieces}
     pieces = (
-        DownloadedFile(
-            labels.get(origin) or Label(Owner("plain", chosen), origin.name), origin, path
-        )
+        DownloadedFile(labels.get(origin) or Label(Owner(PLAIN, chosen), origin.name), origin, path)
         for origin, path in download.files.items()
     )
     return Plan(
@@ -88,14 +109,14 @@ def _within(key: str, others: Collection[str], register: Register) -> list[str]:
     ends = combinations(range(len(words) + 1), 2)
     parts = {" ".join(words[start:end]) for start, end in ends if end - start < len(words)}
     if register.roster:
-        return sorted({s for part in parts for s in register.candidates(Owner("plain", part))})
+        return sorted({s for part in parts for s in register.candidates(Owner(PLAIN, part))})
     return [o for o in others if " ".join(re.findall(r"[^\W_]+", o.casefold())) in parts]
 
 
 def _owned_by(student: str, piece: DownloadedFile) -> DownloadedFile:
-    if piece.label.owner.kind != "plain":
+    if piece.label.owner.kind != PLAIN:
         return piece
-    return replace(piece, label=replace(piece.label, owner=Owner("plain", student)))
+    return replace(piece, label=replace(piece.label, owner=Owner(PLAIN, student)))
 
 
 def _strays(

@@ -2,19 +2,21 @@
 
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from classlib.files import digest_files, place_files, regular_files
+from classlib.files import digest_files, place_files, portable, regular_files, write_whole
 from classlib.grading.class_list import UNPLACED, ClassList
 from classlib.grading.events import HandIn, Unplaced, of_kind
-from classlib.lms.intake.assign import Stray
-from classlib.lms.intake.download import DownloadedFile, StudentFiles
-from classlib.roster.times import read_timestamp
+from classlib.intake.assign import Stray
+from classlib.intake.download import DownloadedFile, StudentFiles
+from classlib.lms import PLAIN
+from classlib.roster.times import parse_time, read_timestamp
 
-EARLIER = "earlier"
+EARLIER, STAMP = "earlier", "timestamp.txt"
 Placement = Literal["new", "replaced", "unchanged", "older"]
 
 
@@ -32,18 +34,39 @@ def place(people: ClassList, files: StudentFiles, before: HandIn, chosen: bool) 
     place_files(files.paths, draft)
     if exists and not chosen and _is_older(files, before, draft, folder):
         if files.digest not in before.digests:
+            _stamp(people, draft, files.time)
             _put_aside(draft, earlier)
         shutil.rmtree(draft, ignore_errors=True)
         return "older"
     if exists:
         # Work that is sent again is no less late, and nothing says that it is more.
-        stamp = "timestamp.txt"
-        if files.owner.kind == "plain" and (folder / stamp).is_file():
-            place_files({} if (draft / stamp).exists() else {Path(stamp): folder / stamp}, draft)
+        if files.owner.kind == PLAIN and (folder / STAMP).is_file():
+            place_files({} if (draft / STAMP).exists() else {Path(STAMP): folder / STAMP}, draft)
+        _stamp(people, folder, before.time)
         _put_aside(folder, earlier)
     folder.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(draft, folder)
     return "replaced" if exists else "new"
+
+
+def keep_earlier(people: ClassList, files: StudentFiles, before: HandIn) -> HandIn:
+    """Put aside the attempts before the last that have not been seen, each with its time."""
+    grades, seen = people.course.grades(people.name), before.digests
+    for attempt in (one for one in files.earlier if one.digest not in (*seen, files.digest)):
+        shutil.rmtree(draft := grades / ".incoming", ignore_errors=True)
+        place_files(attempt.paths, draft)
+        _stamp(people, draft, attempt.time)
+        _put_aside(draft, grades / EARLIER / before.student)
+        seen = (attempt.digest, *seen)
+    return replace(before, digests=seen)
+
+
+def _stamp(people: ClassList, folder: Path, time: str) -> None:
+    """Give files that are put aside their time, for whoever goes back to them."""
+    if time and people.deadline and not (folder / STAMP).exists():
+        with suppress(ValueError):
+            time = parse_time(time, people.deadline.zone, local=True).isoformat(" ")
+        write_whole(folder / STAMP, time)
 
 
 def _is_older(files: StudentFiles, before: HandIn, draft: Path, current: Path) -> bool:
@@ -62,13 +85,15 @@ def _put_aside(folder: Path, earlier: Path) -> None:
 
 
 def updated(before: HandIn, files: StudentFiles, placement: Placement, time: str) -> HandIn:
-    """What is known of a student once these files are placed. `time` is from Moodle's worksheet."""
+    """What is known of a student once these files are placed. `time` is from the roster."""
     others = tuple(digest for digest in before.digests if digest != files.digest)
     if placement == "older":
         return replace(before, digests=(files.digest, *others))
     after, is_replaced = replace(before, digests=(*others, files.digest)), placement == "replaced"
-    if files.owner.kind == "plain":
+    if files.owner.kind == PLAIN:
         return replace(after, through_lms=before.through_lms and not is_replaced)
+    # The same files again are no later than they were.
+    is_known = placement == "unchanged" and bool(before.time)
     labels = {name: file.label for name, file in files.files.items()}
     is_same_time = bool(time) and time == before.moodle_time
     return replace(
@@ -78,6 +103,7 @@ def updated(before: HandIn, files: StudentFiles, placement: Placement, time: str
         late=any(label.late for label in labels.values()),
         attachment=max(before.attachment, files.attachment),
         return_as={name: label.return_as for name, label in labels.items() if label.return_as},
+        time=before.time if is_known else files.time,
         moodle_time=time,
         moodle_time_is_old=is_same_time and (is_replaced or before.moodle_time_is_old),
     )
@@ -107,4 +133,4 @@ def release_unplaced(people: ClassList, placed: Iterable[DownloadedFile]) -> Non
 
 
 def _inside_download(origin: PurePosixPath) -> str:
-    return "/".join(origin.parts[1:]) or origin.name
+    return "/".join(map(portable, origin.parts[1:] or [origin.name]))

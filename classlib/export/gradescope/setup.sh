@@ -18,4 +18,4 @@ packages=$(venv/bin/python -c "import sysconfig; print(sysconfig.get_path('purel
 cp -R source/classlib "$packages"
 chmod -R a+rX "$packages/classlib"
 
-venv/bin/python -I -m classlib.lms.gradescope.hosted self-test
+venv/bin/python -I -m classlib.export.gradescope.hosted self-test

@@ -10,6 +10,7 @@ from classlib.assignment.course import Course
 from classlib.assignment.load import load_assignment
 from classlib.errors import CourseError
 from classlib.execution.sandbox import can_confine
+from classlib.export.gradescope.bundle import SETTINGS
 from classlib.files import write_whole
 from classlib.grading.events import Run
 from classlib.grading.final_grade import Student, final_grade
@@ -17,7 +18,6 @@ from classlib.grading.reasons import Cause
 from classlib.grading.results import Mark, StudentResult, Work
 from classlib.grading.selftest import self_test, start_runner
 from classlib.grading.submission import mark_submission
-from classlib.lms.gradescope.bundle import SETTINGS
 from classlib.reports import wording
 
 NOBODY = 65534
