@@ -19,7 +19,8 @@ def run(args: Namespace) -> int:
     findings = check_notebook(args.notebook)
     width = max(len(finding.subject) for finding in findings)
     for finding in findings:
-        print(f"{finding.subject:{width}}  {finding.text}")
+        text = finding.text.replace("\n", "\n" + " " * (width + 2))
+        print(f"{finding.subject:{width}}  {text}")
     questions = [finding for finding in findings if finding.is_question]
     left = sum(not question.fine for question in questions)
     todo = [f"{left} of {len(questions)} still need work."] * bool(left)

@@ -184,7 +184,7 @@ CASES = {
     ),
     "beside an identical copy": (lambda nb: {"ps.ipynb": nb, "ps (1).ipynb": nb}, 7, ""),
     "with its own data file": (lambda nb: {"ps.ipynb": nb, "data.txt": b"1 1"}, 7, ""),
-    "byte-order mark": (lambda nb: b"\xef\xbb\xbf" + bytes(nb), 7, "byte-order mark"),
+    "BOM": (lambda nb: b"\xef\xbb\xbf" + bytes(nb), 7, "byte-order mark"),
     "CRLF": (
         lambda nb: bytes(nb).replace(b"\n", b"\r\n").replace(b"\\n", b"\\r\\n"),
         7,
@@ -297,7 +297,7 @@ def test_it_gets_the_marks_that_it_earned(room, case):
     assert (row["status"], row["score"]) == ("graded", str(points)), row["notes"]
     assert note in row["notes"]
     page = html.unescape(room.page(case)).replace("<code>", "`").replace("</code>", "`")
-    assert note in page
+    assert (note in page) == (case not in ("BOM", "CRLF"))  # students need not hear of these
     nbformat.validate(room.autograded(case))
 
 

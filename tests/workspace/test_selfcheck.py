@@ -1,3 +1,5 @@
+import re
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
@@ -35,7 +37,8 @@ def test_everything_that_needs_work_is_listed(tmp_path, capsys):
     notebook.cells = [cell for cell in notebook.cells if cell.id != "break-even"]
     notebook.cells.append(new_code_cell("1 / 0"))
     status, printed = run_check(notebook, tmp_path, capsys)
-    lines = {line.split()[0]: line for line in printed.splitlines() if line}
+    # A verdict's further lines are indented under its first.
+    lines = {entry.split()[0]: entry for entry in re.split(r"\n+(?=\S)", printed)}
     assert status == 1 and "4 of 4 still need work. First fix the cells" in printed
     assert "Known mistake" in lines["ppv"] and "“Predictive values”" in lines["ppv"]
     assert "Not attempted" in lines["npv"]
