@@ -110,7 +110,7 @@ def _about(source: SourceNotebook, graded: SourceCell, cells: list[Json]) -> lis
     ]
     if not own or graded.is_task:  # a task can be done anywhere
         return cells
-    after = takewhile(lambda cell: cell["id"].startswith("added-"), cells[max(own) + 1 :])
+    after = takewhile(lambda cell: cell.get("id", "").startswith("added-"), cells[max(own) + 1 :])
     return cells[min(own) : max(own) + 1] + list(after) * (graded.role is Role.ANSWER)
 
 

@@ -173,6 +173,7 @@ class _Preview(_Handler):
 
 class _Work(_Handler):
     def get(self, what: str) -> None:
+        self.session.refresh(wait=False)  # or work that is being graded could pass for the old
         records, student = self.session.records, self.get_query_argument("student", strip=False)
         if what == "answer":
             self.write(answers.answer(records, student, self.get_query_argument("cell")))

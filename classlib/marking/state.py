@@ -54,7 +54,7 @@ def class_state(session: Session, reading: str = "", seen: int = 0) -> Json:
     if changed:
         state["students"] = {student: _student(session, student) for student in changed}
         state["rubrics"] = {
-            cell: [_item(item) for item in rubric if not item.removed]
+            cell: [_item(item) for item in rubric if _is_shown(item, session)]
             for cell, rubric in session.records.rubrics.items()
         }
         state["comments"] = _reusable_comments(session)
@@ -99,6 +99,15 @@ def _question(session: Session, question: GradedQuestion) -> Json:
 
 
 _like_order = lru_cache(maxsize=32)(like_order)
+
+
+def _is_shown(item: Item, session: Session) -> bool:
+    """An item that the source has dropped stays only while a mark has it."""
+    if item.removed or not item.dropped:
+        return not item.removed
+    standing = (standing_marks(session.records.store.about(s)) for s in session.results)
+    marks = (mark for own in standing for cell in own for mark in own[cell])
+    return any(item.id in (mark.items or ()) for mark in marks)
 
 
 def _item(item: Item) -> Json:

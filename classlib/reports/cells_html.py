@@ -20,6 +20,7 @@ from classlib.reports.pictures import light_uri
 from classlib.reports.redact_outputs import secret_lines, without_colour, without_secrets
 
 _LONGEST_HIGHLIGHTED = 20_000
+_RUNS_ON = re.compile(r"'''|\"\"\"|\\\n")
 _IMAGE = re.compile(r'<img\b(?:[^>"]|"[^"]*")*>')
 
 
@@ -117,7 +118,14 @@ def _offline(attribute: str, address: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _code(text: str) -> Markup:
-    return python_html(text) if len(text) < _LONGEST_HIGHLIGHTED else escape(text)
+    """Highlighted line by line where no string runs on, since a class has many lines in common."""
+    if len(text) >= _LONGEST_HIGHLIGHTED:
+        return escape(text)
+    parts = [text] if _RUNS_ON.search(text) else text.strip("\n").split("\n")
+    return Markup("\n".join(map(_highlighted, parts)))
+
+
+_highlighted = lru_cache(maxsize=4096)(python_html)
 
 
 def _output(output: dict[str, Any]) -> Markup:

@@ -6,8 +6,9 @@ from typing import Any
 from classlib.assignment.course import Course
 from classlib.files.sheets import write_rows
 from classlib.grading.batch import Batch
-from classlib.grading.events import Comment, ManualMark, of_kind
+from classlib.grading.events import Comment, of_kind
 from classlib.grading.locking import locked
+from classlib.grading.manual_marks import standing_marks
 from classlib.grading.records import Records
 from classlib.grading.results import ClassResults
 from classlib.reports.feedback import Feedback
@@ -57,7 +58,7 @@ def removed_marks(records: Records) -> list[tuple[str, ...]]:
     cells = {f"{s.name}/{c.grade_id}" for s in records.assignment.sources for c in s.cells}
     entries: dict[tuple[str, str, str], object] = {}
     for student in records.students:
-        for mark in of_kind(ManualMark, records.store.about(student)):
+        for *_, mark in standing_marks(records.store.about(student)).values():
             entries[student, mark.cell, "manual_score"] = mark.points
             entries[student, mark.cell, "extra_credit"] = mark.extra
         for comment in of_kind(Comment, records.store.about(student)):

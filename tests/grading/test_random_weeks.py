@@ -19,12 +19,16 @@ from classlib.assignment.load import load_assignment
 from classlib.export import export
 from classlib.export.feedback import Returned
 from classlib.grading import batch, records, selftest
+from classlib.grading.events import ManualMark, of_kind
 from classlib.grading.gradebook.rows import Gradebook
 from classlib.grading.store import Store
 from classlib.grading.submission import mark_submission
 from classlib.intake.intake import take_in
+from classlib.marking.actions import Edit, Retract
+from classlib.marking.session import Session
 from classlib.reports.feedback import publish
 from tests.grading.courses import WRONG, Classroom, zipped
+from tests.marking.rooms import SOURCE, WHY, give, stamp
 
 WEEKS, STEPS = int(os.environ.get("EXAMPLES", "4")), 90
 STUDENTS = ("101", "102", "103", "104")
@@ -32,11 +36,23 @@ HANDS_IN = STUDENTS[:3]
 # A written answer, and the automatic points of the rest.
 WORK = list(itertools.product(["Signs cancel.", "I do not know."], [7, 3]))
 HOW_OFTEN = {"grade": 4, "export": 6, "mark": 6, "resubmit": 3, "override": 2, "change_in_lms": 1}
-HOW_OFTEN |= {"regroup": 2}
+HOW_OFTEN |= {"regroup": 2, "tick": 6, "tick_offline": 3, "merge": 3, "undo": 2, "reweight": 1}
 
 
 class Killed(BaseException):
     pass
+
+
+@dataclass(eq=False)
+class Mark:
+    answer: str  # that it was given for
+    typed: float = 0
+    ticked: tuple | None = None  # places in `weights`, the rubric's own list of points
+    weights: list | None = None
+
+    @property
+    def points(self):
+        return self.typed if self.ticked is None else sum(self.weights[n] for n in self.ticked)
 
 
 @dataclass
@@ -46,7 +62,8 @@ class Student:
     work: tuple | None = None
     holder: "Student | None" = None  # the member of their group whose work counts
     is_graded: bool = False
-    mark: tuple | None = None  # the points, and the written answer that they were given for
+    marks: tuple = ()  # those that stand
+    before: tuple = ()  # the id of the last mark if it can be undone, and those that it replaced
     ruling: tuple | None = None  # the score, the work that it was given for, and a reason
     may_be_asked: bool = False  # the mark was given between a kill and the next full run
     in_lms: str = ""
@@ -59,7 +76,16 @@ class Student:
             return self.ruling[0] if self.ruling[1] == (self.holder or self).work else None
         if self.holder:
             return self.holder.due
-        return self.work[1] + self.mark[0] if self.mark and self.mark[1] == self.work[0] else None
+        values = {mark.points for mark in self.marks}
+        ticked = {mark.ticked for mark in self.marks if mark.ticked is not None}
+        is_current = any(mark.answer == self.work[0] for mark in self.marks)
+        return (
+            self.work[1] + values.pop() if len(values) == 1 >= len(ticked) and is_current else None
+        )
+
+    @property
+    def can_be_marked(self):
+        return self.work and self.is_graded and not self.holder
 
     @property
     def is_settled(self):
@@ -76,6 +102,7 @@ class Week:
         self.room, self.course, self.notebooks, self.chance = room, room.course, notebooks, chance
         self.model, self.numbers = {s: Student() for s in STUDENTS}, itertools.count(1)
         self.rosters, self.was_killed, self.writes_left = [], False, None
+        self.weights, self.files, self.unsent = [2, 1], [], []
 
     def write(self):
         """Called before each write to the store, the gradebook or a file."""
@@ -140,9 +167,61 @@ class Week:
     def mark(self, student):
         with suppress(FileNotFoundError):  # Formgrader has nothing to show
             seen = self.room.autograded(student).cells[-1].source
-            self.room.mark(student, "why", points := self.chance.choice([1, 2]))
-            self.model[student].mark = points, seen
-            self.model[student].may_be_asked = self.was_killed
+            model, points = self.model[student], self.chance.choice([1, 2])
+            with self.room.gradebook() as book:
+                grade = book.find_grade("why", "ps", "ps", student)
+                if (grade.manual_score, grade.needs_manual_grade) == (points, False):
+                    return  # it says so already
+            self.room.mark(student, "why", points)
+            model.marks, model.before = (Mark(seen, points),), ()
+            model.may_be_asked = self.was_killed
+
+    def save(self, *actions):
+        """As the page does: it sends them again until it hears that they are saved."""
+        self.writes_left = self.chance.randrange(4)
+        with suppress(Killed):
+            self.session.save(actions)
+        self.writes_left = None
+        assert not self.session.save(actions).refused
+        self.command(lambda: None)
+
+    def ticking(self, student):
+        """A mark by the rubric, as an action and for the model, with the marks that it replaces."""
+        session, model = self.session, self.model[student]
+        session.refresh()
+        places = self.chance.choice([(), (0,), (1,), (0, 1)])
+        follows = len(of_kind(ManualMark, session.records.store.about(student)))
+        action = give(session, student, *(place + 1 for place in places), follows=follows)
+        return action, Mark(model.work[0], ticked=places, weights=self.weights), model.marks
+
+    def tick(self, student):
+        if (model := self.model[student]).can_be_marked:
+            action, mark, replaced = self.ticking(student)
+            model.marks, model.before = (mark,), (action.id, replaced)
+            self.save(action)
+
+    def tick_offline(self, student):
+        if self.model[student].can_be_marked:
+            self.unsent.append(self.ticking(student))
+            self.model[student].before = ()
+
+    def merge(self, _):
+        if self.unsent:
+            action, mark, seen = self.unsent.pop(self.chance.randrange(len(self.unsent)))
+            model = self.model[action.student]
+            model.marks, model.before = (*(m for m in model.marks if m not in seen), mark), ()
+            self.files.append(action)
+        self.save(*self.chance.sample(self.files, len(self.files)))
+
+    def undo(self, student):
+        if (model := self.model[student]).before:
+            (id_, model.marks), model.before = model.before, ()
+            self.save(Retract(student, WHY, id_, **stamp()))
+
+    def reweight(self, _):
+        self.weights[0] = self.chance.choice([0.5, 1, 2])
+        item = self.session.records.rubrics[WHY][0]
+        self.save(Edit(WHY, item.id, points=self.weights[0], **stamp()))
 
     def override(self, student, scores=(None, None, 5.5, 6.5)):
         model, score = self.model[student], self.chance.choice(scores)
@@ -185,6 +264,7 @@ class Week:
 def prepared(tmp_path_factory):
     """A course, each possible notebook, and what a real run finds in it."""
     room = Classroom.with_problem_set(tmp_path_factory.mktemp("weeks"))
+    room.author(SOURCE)
     assignment, notebooks, found = load_assignment(room.course, "ps"), {}, {}
     with selftest.start_runner(room.course, assignment, confined=True) as runner:
         for why, points in WORK:
@@ -223,6 +303,7 @@ def test_each_student_gets_their_due_and_no_persons_mark_is_undone(
     take_in(week.course, "ps", None, week.roster()[0])
     while not week.grade(None):
         pass
+    week.session = Session(week.course, "ps")  # open all week
     for step in chance.choices(list(HOW_OFTEN), list(HOW_OFTEN.values()), k=STEPS):
         student = chance.choice(STUDENTS)
         print(step, student, week.model[student])

@@ -78,7 +78,7 @@ def test_a_new_teaching_fellow_gets_through_the_week(root, room, page, capsys):
     moved = re.findall(r"(\d+): 1 -> 7 \(\+6\)", follow())
     assert moved == ["1001", "1005"]
 
-    assert next(lines) == "make staff"
+    assert [next(lines), next(lines)] == ["classlib mark hw1", "make staff"]
     assert "classlib lab --staff" in (root / "Makefile").read_text()
     mark_in_formgrader(room, page, count=3)
 

@@ -68,11 +68,8 @@ def typed(
 
 def lost(own: StudentRows | None, assignment: Assignment, events: Sequence[Event]) -> int:
     """How many marks were given in Formgrader that these rows no longer have."""
-    last, rows = (
-        {mark.cell: mark for mark in of_kind(ManualMark, events)},
-        own.grades if own else {},
-    )
-    marks = (last[question.cell] for question in assignment.questions if question.cell in last)
+    standing, rows = standing_marks(events), own.grades if own else {}
+    marks = (standing[q.cell][-1] for q in assignment.questions if q.cell in standing)
     typed_there = (mark for mark in marks if mark.by == FORMGRADER)
     return sum(mark.points != rows.get(mark.cell, {}).get("manual_score") for mark in typed_there)
 

@@ -32,6 +32,7 @@ function openAnswer({ student, cell }, news = "") {
     dropDraft();
   }
   showView("#card");
+  drawDrafts();
   drawGuide(questionOf(cell));
   $("#comment").value = card.draft.comment;
   $("#why").value = card.draft.why;
@@ -85,6 +86,19 @@ function changeDraft(fields) {
   kept.set(`draft ${keyOf(card)}`, drafts.get(keyOf(card)));
   $("#fault").textContent = "";
   drawCard();
+}
+
+/** Say so when a draft has been left behind, since it is not saved. */
+function drawDrafts() {
+  const left = [...drafts.values()].filter((one) => entryOf(one)?.twin === one.twin && !(card && keyOf(one) === keyOf(card)));
+  const [first] = left;
+  fill($("#drafts"), `${counted(left.length, "draft")} to save`);
+  $("#drafts").hidden = !first;
+  $("#drafts").onclick = () => {
+    if (!questionOf(first.cell).manual) return go("student", first.student, first.cell);
+    go("question", first.cell);
+    openAnswer(first);
+  };
 }
 
 function dropDraft() {
@@ -151,8 +165,9 @@ function step(by) {
   if (next) openAnswer(next[0]);
 }
 
-/** Take the last mark back, and open its answer with that mark as a draft to correct. */
+/** Drop the open draft, or else take the last mark back and open its answer. */
 function undo() {
+  if (card && drafts.has(keyOf(card))) return dropDraft(), openAnswer(card);
   const last = undoable.pop();
   if (!last) return;
   retract(last.marks);
@@ -208,7 +223,7 @@ function drawCard() {
   fill($("#who"), el("kbd", {}, "I"), " ", showsNames || walk.kind === "student" ? nameOf(card.student) : "Show name");
   fill($("#count"), `${done} of ${answers.length} marked`, outage && unsaved ? `, ${unsaved} not saved` : "");
   Object.assign($("#progress"), { max: answers.length || 1, value: done });
-  $("#undo").disabled = !undoable.length;
+  $("#undo").disabled = !undoable.length && !drafts.has(keyOf(card));
   fill($("#history"), historyLines(card).slice(-6));
   drawNotices(mark);
   drawSheet(mark);

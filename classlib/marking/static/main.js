@@ -45,6 +45,7 @@ function drawTabs() {
     tabs.push(tab("Students", 0, view.startsWith("student"), "students"));
   }
   fill($("#tabs"), tabs);
+  drawDrafts();
   fill($("#marker"), marker || "Your name");
 }
 
@@ -155,7 +156,7 @@ $("#marker").disabled = Boolean(share);
 $("#naming").onclose = () => (marker ? card && $("#answer").focus() : askName());
 onSubmit($("#naming form"), () => {
   const name = $("#name").value.trim();
-  if (!/^[^./\\:*?"<>|][^/\\:*?"<>|]*$/.test(name) || /^formgrader$/i.test(name)) throw new RangeError("Type a name, in letters, digits and spaces.");
+  if (!/^[^./\\:*?"<>|][^/\\:*?"<>|]*$/.test(name) || /^(formgrader|overrides\.csv)$/i.test(name)) throw new RangeError("Type a name, in letters, digits and spaces.");
   kept.set("marker", (marker = name));
   $("#naming").close();
   redraw();
