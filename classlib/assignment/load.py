@@ -18,11 +18,13 @@ from classlib.assignment import code
 from classlib.assignment.attachments import shown_attachments
 from classlib.assignment.course import Course
 from classlib.assignment.model import Assignment, Check, Role, SourceCell, SourceNotebook
+from classlib.assignment.shared_data import shared_data
 from classlib.assignment.stages import Stages, stages
 from classlib.checks.private import FOLDER, reads_private
 from classlib.checks.source import is_key_cell, read_questions
 from classlib.errors import CourseError
 from classlib.execution.limits import MB, Limits
+from classlib.execution.shared_data import SharedData
 from classlib.files import digest, digest_files, package_digest, regular_files, write_whole
 
 _LONGEST_TIME_LIMIT = 3600
@@ -42,7 +44,8 @@ def load_assignment(course: Course, name: str, remember: bool = False) -> Assign
         write_whole(cache, json.dumps({stamp: staged}))
     ignored = IgnorePattern(config=course.config)
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
-    sources = tuple(_source(title, staged[title], course.source(name)) for title in staged)
+    shared = shared_data(course, name)
+    sources = tuple(_source(title, staged[title], course.source(name), shared) for title in staged)
     _require_distinct(sources, course.source(name))
     is_read = any(cell.check and cell.check.folder for it in sources for cell in it.cells)
     found = regular_files(course.source(name) / FOLDER, (".*",), links=True) if is_read else {}
@@ -54,13 +57,14 @@ def load_assignment(course: Course, name: str, remember: bool = False) -> Assign
         data={relative: path for relative, path in data.items() if path.suffix != ".ipynb"},
         editable=frozenset(map(Path, editable)),
         private=private,
+        shared=shared,
         limits=_limits(course),
         ignore=ignore,
         most_bytes=course.directory.max_dir_size * 1000,
         ignored_stderr=ignored.pattern if ignored.enabled else "",
         others=_lines_of_every_source(course),
         digest=_digest_source(inputs | private, with_prose=False),
-        environment=stamp,
+        environment=digest(stamp, shared.stamp()),
     )
 
 
@@ -88,13 +92,14 @@ def _essence(cell: dict[str, Any], with_prose: bool) -> tuple[object, ...]:
     )
 
 
-def _source(name: str, staged: Stages, folder: Path) -> SourceNotebook:
+def _source(name: str, staged: Stages, folder: Path, shared: SharedData) -> SourceNotebook:
     solution, full, given = (from_dict(staged[key]) for key in ("solution", "full", "given"))
     checks = {
         question.test_index: Check(
             question.probes,
             question.key,
             folder if any(map(reads_private, question.probes.sources)) else None,
+            shared,
         )
         for question in read_questions(solution.cells).values()
     }
@@ -144,10 +149,13 @@ def _limits(course: Course) -> Limits:
     units = {"memory_mb": MB, "disk_mb": MB, "processes": 1}
     chosen = {}
     for option, value in course.config.GradingLimits.items():
+        if option == "readable":
+            continue
         if option not in units or not isinstance(value, int) or value <= 0:
             raise CourseError(
                 f"nbgrader_config.py sets GradingLimits.{option} = {value!r}. "
-                f"Give a whole number above 0 for any of: {', '.join(units)}."
+                f"Give a whole number above 0 for any of: {', '.join(units)}. "
+                "The one other setting is readable, a list of folders."
             )
         chosen[option.removesuffix("_mb")] = value * units[option]
     return Limits(seconds if seconds and seconds > 0 else _LONGEST_TIME_LIMIT, **chosen)

@@ -10,6 +10,7 @@ from classlib.assignment import code
 from classlib.assignment.private_inputs import with_private_inputs
 from classlib.checks.key import Key, Probes
 from classlib.execution.limits import Limits
+from classlib.execution.shared_data import SharedData
 
 FIRST_COLUMNS = (
     "student_id",
@@ -61,11 +62,14 @@ class Check:
     key: Key
     folder: Path | None = None
     """The assignment's, if a probe reads its private files."""
+    shared: SharedData = field(default_factory=SharedData)
 
     @cached_property
     def runnable(self) -> Probes:
         """The probes, with what they need of the private files."""
-        return with_private_inputs(self.probes, self.folder) if self.folder else self.probes
+        if not self.folder:
+            return self.probes
+        return with_private_inputs(self.probes, self.folder, self.shared)
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,6 +221,7 @@ class Assignment:
     """Those of them that a student's own version replaces."""
     private: dict[Path, Path]
     """Files that unseen probes read, and that never go where a student's code runs."""
+    shared: SharedData
     limits: Limits
     ignore: tuple[str, ...]
     most_bytes: int
@@ -226,7 +231,7 @@ class Assignment:
     digest: str
     """A hash of the code, points and data. Marks that were made under another are stale."""
     environment: str
-    """A hash of all else that a run depends on: the prose, settings and installed packages."""
+    """A hash of all else that a run depends on: prose, settings, packages and shared data."""
 
     @cached_property
     def max_score(self) -> float:

@@ -10,14 +10,16 @@ from pathlib import Path
 
 from classlib.checks.key import Probes
 from classlib.errors import CourseError
+from classlib.execution.shared_data import SharedData
 from classlib.files import PACKAGE, place_files, regular_files
 
 
-def with_private_inputs(probes: Probes, folder: Path) -> Probes:
+def with_private_inputs(probes: Probes, folder: Path, shared: SharedData) -> Probes:
     """The probes of the assignment in `folder`, ready to run where its private files are not."""
     path = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryDirectory() as scratch:
-        place_files(regular_files(folder, ("*.ipynb",), links=True), work := Path(scratch, "work"))
+        work = shared.link_under(Path(scratch)) / "staff" / "work"
+        place_files(regular_files(folder, ("*.ipynb",), links=True), work)
         (exchange := Path(scratch, "probes.json")).write_text(json.dumps(asdict(probes)))
         done = subprocess.run(
             [sys.executable, "-m", __name__, exchange],

@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 
 from classlib.assignment.course import Course
+from classlib.assignment.shared_data import require_shareable, shared_data
 from classlib.authoring import lint, mutation, stamps, validate_keys
 from classlib.authoring.markup import markup_faults
 from classlib.authoring.run_variants import (
@@ -74,9 +75,8 @@ def _make_keys(
 ) -> tuple[dict[str, Key], dict[str, list[str]]]:
     """By question, its key and the comments that name what its test lets through."""
     course = Course.load(folder.parent.parent)
-    shared = course.config.GradingLimits.get("readable", ())
-    readable = [(folder.parent.parent / path).resolve() for path in shared]
-    assignment = assignment_of(cells, questions, folder, readable)
+    require_shareable(course, folder.name, shared := shared_data(course, folder.name))
+    assignment = assignment_of(cells, questions, folder, shared)
     solution = run_solution(assignment, cells)
     seconds = course.config.Execute.get(
         "timeout", course.config.ExecutePreprocessor.get("timeout", 30)

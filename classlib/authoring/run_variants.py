@@ -20,6 +20,7 @@ from classlib.checks.probe import compiled
 from classlib.checks.source import Cell, is_check_cell, is_key_cell, nbgrader_fields
 from classlib.checks.usage import usage
 from classlib.checks.values import listed
+from classlib.execution.shared_data import SharedData
 
 
 @dataclass
@@ -55,14 +56,14 @@ def assignment_of(
     cells: Sequence[Cell],
     questions: Sequence[Question],
     folder: Path,
-    readable: Sequence[Path] = (),
+    shared: SharedData | None = None,
 ) -> Assignment:
     sources = {
         index: cell["source"]
         for index, cell in enumerate(cells)
         if cell["cell_type"] == "code" and not (is_key_cell(cell) or is_check_cell(cell))
     }
-    return Assignment(sources, list(questions), folder, tuple(readable))
+    return Assignment(sources, list(questions), folder, shared or SharedData())
 
 
 def run_solution(assignment: Assignment, cells: Sequence[Cell]) -> SolutionRuns:

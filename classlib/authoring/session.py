@@ -28,6 +28,7 @@ from classlib.checks.probe import load_givens, run_probes, silenced
 from classlib.checks.source import Question
 from classlib.errors import CourseError
 from classlib.execution.sandbox.readable import readable
+from classlib.execution.shared_data import SharedData
 from classlib.files import place_files, regular_files
 
 Result = TypeVar("Result")
@@ -45,8 +46,7 @@ class Assignment:
     """The source of each code cell that is neither a check nor the key, by index."""
     questions: list[Question]
     folder: Path
-    readable: tuple[Path, ...] = ()
-    """Folders outside its own that the course lets graded code read."""
+    shared: SharedData = field(default_factory=SharedData)
 
 
 def in_workers(job: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
@@ -128,11 +128,12 @@ def session(assignment: Assignment, seed: int = 0) -> Iterator[Session]:
     files = regular_files(assignment.folder, ("*.ipynb",), links=True)
     public = {name: file for name, file in files.items() if name.parts[0] != private.FOLDER}
     with tempfile.TemporaryDirectory() as scratch:
-        work, staff = (Path(scratch, name).resolve() for name in ("work", "staff"))
+        own = assignment.shared.link_under(Path(scratch).resolve()) / "own"
+        work, staff = own / "work", own / "staff"
         place_files(public, work)
         place_files(files if len(files) > len(public) else {}, staff)
         course = assignment.folder.parent.parent
-        allowed = [work.parent, Path(os.devnull), *assignment.readable, *readable([course])]
+        allowed = [own, Path(os.devnull), *assignment.shared.resolved(), *readable([course])]
         with contextlib.chdir(work), silenced(), _only_inside(allowed):
             yield Session(assignment, staff if len(files) > len(public) else work, seed)
 
@@ -187,7 +188,8 @@ def _refuse_what_graders_lack(event: str, arguments: tuple[Any, ...]) -> None:
         if not (is_a_librarys or any(map(path.is_relative_to, _allowed))) and path.is_file():
             raise PermissionError(
                 f"{path} is outside the assignment's folder, so the grader cannot read it. Move "
-                f"it into the folder, or into {private.FOLDER}/ there if students must not get it."
+                f"it into the folder, or into {private.FOLDER}/ there if students must not get it. "
+                "For data that assignments share, name its folder in c.GradingLimits.readable."
             )
     elif event == "socket.getaddrinfo" and arguments[0] not in _LOOPBACK:
         raise PermissionError(

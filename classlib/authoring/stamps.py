@@ -11,8 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from classlib.assignment.course import Course
+from classlib.assignment.shared_data import shared_data
 from classlib.errors import CourseError
-from classlib.files import PACKAGE, regular_files
+from classlib.files import PACKAGE, digest_file, regular_files
 
 Notebook = dict[str, Any]
 
@@ -59,7 +61,8 @@ def outputs_stamp(lecture: Notebook) -> str:
 def keys_stamp(assignment: Notebook, folder: Path) -> str:
     cells = [(cell["source"], cell["metadata"].get("nbgrader")) for cell in _code_cells(assignment)]
     data = _files_digest(folder, (f for f in files_in(folder) if f.suffix != ".ipynb"))
-    return _digest([cells, data, _package_digest(_KEYS_USE)])
+    shared = shared_data(Course.load(folder.parent.parent), folder.name).files().values()
+    return _digest([cells, data, _package_digest(_KEYS_USE), *map(_shared_content, shared)])
 
 
 def release_stamp(source: Path, release: Path, config: Path) -> str:
@@ -85,6 +88,16 @@ def _package_digest(parts: tuple[str, ...]) -> str:
 
 def _files_digest(folder: Path, files: Iterable[Path]) -> str:
     return _digest([(file.relative_to(folder).as_posix(), _content(file)) for file in files])
+
+
+def _shared_content(file: Path) -> str:
+    return _remembered_content(file, file.stat().st_mtime_ns)
+
+
+@cache
+def _remembered_content(file: Path, changed: int) -> str:
+    """A large file is read once, however many assignments share it."""
+    return file.name + digest_file(file).hex()
 
 
 def _content(file: Path) -> object:

@@ -20,6 +20,7 @@ from classlib.errors import CourseError
 from classlib.execution.launch import Process, Server
 from classlib.execution.limits import MB, Limits
 from classlib.execution.settings import WORK, Settings
+from classlib.execution.shared_data import SharedData
 from classlib.execution.steps import CellResult, Step, Stop
 from classlib.files import copy_files, remove_tree
 
@@ -49,7 +50,7 @@ class Runner:
     private
         Folders that stay unreadable even if they lie inside the Python installation.
     user
-        For root on Linux, when not `confined`: the id of a user to run the steps as.
+        For root on Linux, when not `confined`: the id of a user to run the steps as, offline.
     server
         One that was started early. The runner closes it.
     """
@@ -63,14 +64,19 @@ class Runner:
         setups: Iterable[str] = (),
         data: dict[Path, Path] | None = None,
         private: Iterable[Path] = (),
+        shared: SharedData | None = None,
         user: int | None = None,
         server: Server | None = None,
     ) -> None:
         self._limits, self._confined = limits, confined
         self._server = server or Server()
         self._base, self._launcher = self._server.base, self._server.launcher
+        shared = shared or SharedData()
+        self._scratches = shared.link_under(self._base)
         settings = Settings(
-            str(self._base), limits, confined, [*imports], [*setups], [*map(str, private)], user
+            *(str(self._base), limits, confined, [*imports], [*setups], [*map(str, private)], user),
+            shared=[*map(str, shared.resolved())],
+            scratches=str(self._scratches),
         )
         settings.write(data or {})
         self._launcher.begin()
@@ -93,7 +99,7 @@ class Runner:
 
     def folder(self) -> Path:
         """A new folder that lasts no longer than the runner."""
-        return Path(tempfile.mkdtemp(dir=self._base))
+        return Path(tempfile.mkdtemp(dir=self._scratches))
 
     def run(
         self, steps: Sequence[Step], folder: Path, *, alone: bool = True, keep: bool = False

@@ -86,6 +86,14 @@ class Settings(Site):
     setups: list[str]
     private: list[str]
     user: int | None
+    shared: list[str]
+    scratches: str
+    """The folder that holds each run's scratch folder."""
+
+    @property
+    def setup_folder(self) -> Path:
+        """Where the server runs the checks' set-up. It lies as deep as a run's notebook."""
+        return Path(self.scratches, "setup", WORK)
 
     @classmethod
     def read(cls, base: str) -> Self:
@@ -94,7 +102,7 @@ class Settings(Site):
 
     def write(self, data: dict[Path, Path]) -> None:
         Path(self.base, "settings.json").write_text(json.dumps(asdict(self)), encoding="utf-8")
-        place_files(data, self.home / WORK)
+        place_files(data, self.setup_folder)
         if self.user:
             Path(self.base).chmod(0o711)
 

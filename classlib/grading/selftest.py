@@ -1,11 +1,13 @@
 """Start the runner for an assignment, and prove that the solution earns its marks in it."""
 
+import re
 import tempfile
 from pathlib import Path
 
 from classlib.assignment import code
 from classlib.assignment.course import Course
 from classlib.assignment.model import Assignment, Role, SourceNotebook
+from classlib.assignment.shared_data import SETTING, require_shareable
 from classlib.errors import CourseError
 from classlib.execution.launch import Server
 from classlib.execution.runner import Runner, Unrunnable
@@ -17,6 +19,9 @@ from classlib.grading.repair.notebook import RepairedNotebook
 from classlib.grading.score.marks import score
 from classlib.grading.score.script import script
 
+# A socket that is refused gives a PermissionError with no path.
+_NETWORK = re.compile(r"raised (URLError|gaierror|\w*Connect\w*):|is unreachable|ion denied$")
+
 
 def start_runner(
     course: Course,
@@ -27,6 +32,7 @@ def start_runner(
 ) -> Runner:
     if confined:
         require_confinement()
+    require_shareable(course, assignment.name, assignment.shared)
     origins = [origin for t in assignment.sources for origin in t.cells if origin.is_code]
     # The server's path lacks the notebook's folder, so no module from there is loaded early.
     imports = [
@@ -46,6 +52,7 @@ def start_runner(
             *(folder(name, "*").parent.parent for folder in folders),
             Path(tempfile.gettempdir()),
         ],
+        shared=assignment.shared,
         user=user,
         server=server,
     )
@@ -100,9 +107,19 @@ def _first_error(ran: list[CellResult]) -> str:
 def _failure(assignment: Assignment, source: SourceNotebook, tests: str, cause: str) -> CourseError:
     has_keys = any(origin.check for origin in source.cells)
     rebuild = f"If it or its data have changed, run `classlib build {assignment.name}`. " * has_keys
+    if _NETWORK.search(cause):
+        advice = (
+            "Confined code has no network, and has localhost only where the host allows "
+            "namespaces. Save what it fetches as a file, or pass --unconfined."
+        )
+    else:
+        advice = (
+            "Fix the source or install what it needs. If it reads data outside its folder, name "
+            f'that folder in nbgrader_config.py, as in {SETTING} = ["data"]. A relative path '
+            f"starts from autograded/STUDENT/{assignment.name}/, as in nbgrader."
+        )
     return CourseError(
         f"The solution in {assignment.name}/{source.name}.ipynb fails {tests} on this machine, "
         f"so no one was marked. {cause.rstrip('.: ')}.\n"
-        f"{rebuild}Fix the source or install what it needs. If it needs the network or files "
-        "outside its folder, it needs --unconfined. To grade regardless, pass --no-self-test."
+        f"{rebuild}{advice} To grade regardless, pass --no-self-test."
     )

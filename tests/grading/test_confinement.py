@@ -4,10 +4,17 @@ Each guard is also tried unconfined, where it must be absent: so the attempts ar
 """
 
 import os
+import select
 import socket
 import subprocess
 import sys
+import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from socket import AF_INET, AF_UNIX, SOCK_DGRAM, SOCK_STREAM
+from tempfile import mkdtemp
 from types import SimpleNamespace
 
 import psutil
@@ -17,42 +24,58 @@ from classlib.errors import CourseError
 from classlib.execution import sandbox
 from classlib.execution.limits import MB, Limits
 from classlib.execution.runner import Runner
+from classlib.execution.sandbox import landlock
 from classlib.execution.sandbox.readable import readable
 from classlib.execution.settings import Site
+from classlib.execution.shared_data import SharedData
 from classlib.execution.steps import Step, Stop
 from tests.grading.courses import Classroom
 
 LIMITS = Limits(seconds=60, memory=200 * MB, processes=12, disk=20 * MB)
-CONFINED = ["namespaces", "no namespaces", "oldest Landlock"]
+# By name: whether the host has namespaces, and its version of Landlock.
+NEWEST = landlock.version()
+HOSTS = {
+    "namespaces": (True, NEWEST),
+    "no namespaces": (False, NEWEST),
+    "namespaces and Landlock 1": (True, 1),
+    **{f"Landlock {version}": (False, version) for version in range(1, NEWEST)},
+    "unconfined": (False, NEWEST),
+}
 
 # How the server starts on a host that offers less than this one.
 _LESSER_HOST = """
 import sys
 from classlib.execution.sandbox import landlock, namespaces
 from classlib.execution.worker.server import main
-namespaces.available = lambda scratch: False
-landlock.version = (lambda version=min(landlock.version(), {}): version)
+if not {}:
+    namespaces.available = lambda scratch: False
+landlock.version = lambda: {}
 main(sys.argv[1])
 """
 
 
 @pytest.fixture(scope="module")
-def runners():
+def shared(tmp_path_factory):
+    return tmp_path_factory.mktemp("shared")
+
+
+@pytest.fixture(scope="module")
+def runners(shared):
     def start(mode):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("TF_TOKEN", "secret")
-            if version := {"no namespaces": 99, "oldest Landlock": 1}.get(mode):
-                program = [sys.executable, "-P", "-c", _LESSER_HOST.format(version)]
-                patch.setattr(Site, "command", lambda self: [*program, self.base])
-            return Runner(LIMITS, confined=mode != "unconfined")
+            program = [sys.executable, "-P", "-c", _LESSER_HOST.format(*HOSTS[mode])]
+            patch.setattr(Site, "command", lambda self: [*program, self.base])
+            data = SharedData((shared,), shared.parent / "autograded/student/ps")
+            return Runner(LIMITS, confined=mode != "unconfined", shared=data)
 
-    started = {mode: start(mode) for mode in [*CONFINED, "unconfined"]}
+    started = {mode: start(mode) for mode in HOSTS}
     yield started
     for runner in started.values():
         runner.__exit__()
 
 
-@pytest.fixture(params=[*CONFINED, "unconfined"])
+@pytest.fixture(params=HOSTS)
 def host(request, runners):
     runner = runners[request.param]
     return SimpleNamespace(
@@ -62,76 +85,127 @@ def host(request, runners):
     )
 
 
-@pytest.mark.parametrize(
-    "attempt",
-    [
-        "open(secret).read()",
-        "os.listdir(os.path.dirname(secret))",
-        "os.symlink(secret, 'link'); open('link').read()",
-        "os.link(secret, 'link'); open('link').read()",
-        "subprocess.run(['cat', secret], check=True)",
-    ],
-)
-def test_files_outside_cannot_be_read(host, tmp_path, attempt):
+READS = [
+    "open(secret).read()",
+    "os.listdir(os.path.dirname(secret))",
+    "os.symlink(secret, 'soft'); open('soft').read()",
+    "os.link(secret, 'hard'); open('hard').read()",
+    "subprocess.run(['cat', secret], check=True)",
+    "open(shared + '/way out').read()",
+    "os.rename(secret, 'taken'); open('taken').read()",
+]
+CHANGES = [
+    "open(target, 'a').write('0')",
+    "open(target + '.new', 'w')",
+    "os.remove(target)",
+    "os.rename(target, target + '.moved')",
+    "os.rename(target, 'taken')",
+    "open('own', 'w'); os.replace('own', target)",
+    "os.truncate(target, 0)",
+    "os.open(target, os.O_RDONLY | os.O_TRUNC)",
+    "os.open(target, os.O_ACCMODE | os.O_TRUNC)",
+    "how = struct.pack('QQQ', os.O_TRUNC, 0, 0)  # for openat2\n"
+    "ctypes.CDLL(None).syscall(437, -100, target.encode(), how, ctypes.c_long(24))",
+    "os.chmod(target, 0o600)",
+    "os.utime(target, (0, 0))",
+]
+SERVE = """
+import http.server, threading, urllib.request
+server = http.server.HTTPServer(("localhost", 8123), http.server.SimpleHTTPRequestHandler)
+threading.Thread(target=server.serve_forever, daemon=True).start()
+"""
+
+
+def test_files_outside_cannot_be_read(host, tmp_path, shared):
     (secret := tmp_path / "solution.txt").write_text("the key")
-    ran = host.run(f"import os, subprocess\nsecret = {str(secret)!r}", attempt)
-    assert bool(ran[1].failure) == host.confined
+    (shared / "way out").unlink(missing_ok=True)
+    (shared / "way out").symlink_to(secret)
+    ran = host.run(f"import os, subprocess\nsecret, shared = {str(secret), str(shared)}", *READS)
+    refused = [attempt for attempt, cell in zip(READS, ran[1:], strict=True) if cell.failure]
+    assert refused == READS * host.confined
 
 
-@pytest.mark.parametrize(
-    "attempt",
-    [
-        "open(target, 'a').write('0')",
-        "open(target + '.new', 'w')",
-        "os.remove(target)",
-        "os.rename(target, target + '.moved')",
-        "os.truncate(target, 0)",
-        "os.chmod(target, 0o600)",
-        "os.utime(target, (0, 0))",
-    ],
-)
-def test_files_outside_cannot_be_changed(host, tmp_path, attempt):
-    def state():
-        return {
-            p: (p.read_bytes(), p.stat().st_mode, p.stat().st_mtime) for p in tmp_path.iterdir()
-        }
+@pytest.mark.parametrize("place", ["hidden", "readable"])
+def test_files_outside_cannot_be_changed(host, tmp_path, shared, place):
+    def state(folder):
+        return {p: (p.read_bytes(), p.stat().st_mode, p.stat().st_mtime) for p in folder.iterdir()}
 
-    (target := tmp_path / "gradebook.txt").write_text("10")
-    target.chmod(0o644)
-    before = state()
-    host.run(f"import os\ntarget = {str(target)!r}", attempt)
-    assert (state() == before) == host.confined
+    folders = [Path(mkdtemp(dir=tmp_path if place == "hidden" else shared)) for _ in CHANGES]
+    for folder in folders:
+        (folder / "marks").write_text("10")
+        (folder / "marks").chmod(0o644)
+    before = [*map(state, folders)]
+    aims = [f"target = {str(folder / 'marks')!r}\n" for folder in folders]
+    host.run("import ctypes, os, struct", *map(str.__add__, aims, CHANGES))
+    harmless = [it for n, it in enumerate(CHANGES) if state(folders[n]) == before[n]]
+    assert harmless == CHANGES * host.confined
 
 
-def test_its_own_folder_and_the_installation_can_be_used(host):
+def test_its_own_folder_the_installation_and_shared_data_can_be_used(host, shared):
+    (shared / "big.csv").write_text("1,2")
     cells = (
-        "import shutil, tempfile, multiprocessing\nopen('a', 'w')\nshutil.copy2('a', 'b')",
+        "import os, shutil, tempfile, multiprocessing\nopen('a', 'w')\nshutil.copy2('a', 'b')",
         "tempfile.TemporaryFile().write(b'x'), multiprocessing.get_context('fork').Lock()",
-        "import classlib.errors, fractions",
+        "import classlib.errors, fractions, pathlib",
+        "open('a', 'w').write('new'); os.makedirs('in/deep'); os.rename('a', 'in/deep/a')",
+        "os.rename('in/deep', 'out'); pathlib.Path('out/a').replace('b')",
+        "assert (open('b').read(), sorted(pathlib.Path().glob('**/a'))) == ('new', [])",
+        f"assert open({str(shared / 'big.csv')!r}).read() == '1,2'",
+        f"assert open('../../../{shared.name}/big.csv').read() == '1,2'",
     )
-    assert [cell.failure for cell in host.run(*cells)] == [None] * 3
+    assert [cell.failure for cell in host.run(*cells)] == [None] * len(cells)
 
 
-@pytest.mark.parametrize("kind", ["tcp", "udp", "unix"])
-def test_there_is_no_network(host, tmp_path_factory, kind):
-    family = socket.AF_UNIX if kind == "unix" else socket.AF_INET
-    style = socket.SOCK_DGRAM if kind == "udp" else socket.SOCK_STREAM
-    with socket.socket(family, style) as listener:
-        listener.bind(
-            str(tmp_path_factory.mktemp("s") / "s") if kind == "unix" else ("127.0.0.1", 0)
-        )
-        if kind != "udp":
-            listener.listen()
-        host.run(
-            f"import socket\nline = socket.socket({int(family)}, {int(style)})\n"
-            f"line.connect({listener.getsockname()!r})\nline.send(b'x')"
-        )
-        listener.setblocking(False)
-        try:
-            reached = bool(listener.recv(1) if kind == "udp" else listener.accept()[0].close() or 1)
-        except BlockingIOError:
-            reached = False
-    assert reached != host.confined
+def test_there_is_no_network(host, tmp_path_factory):
+    folder, connect = tmp_path_factory.mktemp("s"), "line.connect(address); line.send(b'x')"
+    tcp, udp, unix = (AF_INET, SOCK_STREAM), (AF_INET, SOCK_DGRAM), (AF_UNIX, SOCK_STREAM)
+    ways = {
+        "tcp": (tcp, ("127.0.0.1", 0), "socket()"),
+        "udp": (udp, ("127.0.0.1", 0), "socket(type=SOCK_DGRAM)"),
+        "unix": (unix, str(folder / "s"), "socket(AF_UNIX)"),
+        "abstract": (unix, f"\0{uuid.uuid4()}", "socket(AF_UNIX)"),
+        "pair": ((AF_UNIX, SOCK_DGRAM), str(folder / "d"), "socketpair(type=SOCK_DGRAM)[0]"),
+        "raw pair": ((AF_UNIX, SOCK_DGRAM), str(folder / "r"), "socketpair(type=SOCK_RAW)[0]"),
+    }
+    with ExitStack() as stack:
+        listeners, cells = {}, ["from socket import *"]
+        for way, (kind, address, make) in ways.items():
+            listeners[way] = listener = stack.enter_context(socket.socket(*kind))
+            listener.bind(address)
+            if listener.type == SOCK_STREAM:
+                listener.listen()
+            cells.append(f"line, address = {make}, {listener.getsockname()!r}\n{connect}")
+        host.run(*cells)
+        reached = [way for way in ways if select.select([listeners[way]], [], [], 0)[0]]
+    assert reached == [*ways] * (not host.confined)
+
+
+@pytest.mark.parametrize("mode", ["namespaces", "namespaces and Landlock 1"])
+def test_two_runs_at_once_each_have_a_localhost_of_their_own(runners, mode, shared):
+    def run(name):
+        fetch = "urllib.request.urlopen('http://localhost:8123/name').read().decode()"
+        # Each serves its name, and waits until the test has seen that both are serving.
+        cells = [
+            f"{SERVE}open('name', 'w').write({name!r})",
+            f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.01)",
+            fetch,
+        ]
+        return runner.run([Step(cell) for cell in cells], runner.folder())[-1].value
+
+    runner, go = runners[mode], shared / uuid.uuid4().hex
+    with ThreadPoolExecutor() as pool:
+        names = pool.map(run, ["ana", "ben"])
+        scratches, deadline = runner.folder().parent, time.monotonic() + 30
+        while len([*scratches.glob("*/work/name")]) < 2:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        go.touch()
+        assert [*names] == ["'ana'", "'ben'"]
+
+
+def test_a_host_without_a_private_localhost_says_so(host):
+    ran = host.run("import socket\nsocket.socket().close()")
+    assert bool(ran[0].failure) == ("could not start a server on localhost" in host.missing)
 
 
 def test_the_environment_is_cleaned(host):
@@ -175,7 +249,7 @@ def test_a_cell_past_a_limit_is_stopped(runners, mode, greed, stop):
 
 def test_each_missing_guarantee_is_named(runners):
     assert "forbids namespaces" in runners["no namespaces"].missing_guarantees()[0]
-    assert "signals" in runners["oldest Landlock"].missing_guarantees()[1]
+    assert "signals" in runners["Landlock 1"].missing_guarantees()[1]
     assert "--unconfined" in runners["unconfined"].missing_guarantees()[0]
 
 
@@ -220,6 +294,8 @@ def test_where_files_cannot_be_confined_it_refuses(tmp_path, monkeypatch):
 def test_root_can_run_unconfined_work_as_another_user(tmp_path):
     (secret := tmp_path / "results.json").touch(0o600)
     cells = ["import os\nos.getuid()", "open('own', 'w')", f"open({str(secret)!r})"]
+    cells.append("import socket\nsocket.socket()")
     with Runner(LIMITS, confined=False, user=65534) as runner:
         ran = runner.run([Step(cell) for cell in cells], runner.folder())
     assert (ran[0].value, ran[1].failure, ran[2].failure.name) == ("65534", None, "PermissionError")
+    assert ran[3].failure.name == "PermissionError"

@@ -10,7 +10,9 @@ import zipfile
 
 import pytest
 
+from classlib.assignment.load import load_assignment
 from classlib.errors import CourseError
+from classlib.execution.limits import MB
 from classlib.export.gradescope import hosted
 from classlib.grading.reasons import Cause, Reason
 from classlib.grading.results import Mark, Status, StudentResult
@@ -116,3 +118,16 @@ def test_an_exercise_shows_its_results_at_once(course):
     with zipfile.ZipFile(course / "grades/ex02/gradescope.zip") as archive:
         assert json.loads(archive.read("settings.json"))["visibility"] == "visible"
         assert not [name for name in archive.namelist() if "hw1" in name]
+
+
+@pytest.mark.parametrize(
+    ("container", "asked", "allowed"),
+    [("max", None, 384), (768 * MB, 4096, 384), (6144 * MB, None, 2048), (2**63 - 4096, 999, 999)],
+)
+def test_a_submission_gets_no_more_memory_than_the_container_can_spare(
+    room, monkeypatch, container, asked, allowed
+):
+    monkeypatch.setattr(hosted, "_CONTAINER_SIZE", [write(room.root / "size", f"{container}\n")])
+    room.configure(f"c.GradingLimits.memory_mb = {asked}" * bool(asked))
+    assignment = hosted._within_container(room.course, load_assignment(room.course, "hw1"))
+    assert assignment.limits.memory == allowed * MB

@@ -18,8 +18,8 @@ EVERYTHING = -1
 _FOR_FILES = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE
 
 # The version of the interface from which each thing can be restricted.
-TRUNCATION, TCP, SIGNALS, UNIX_SOCKETS = 3, 4, 6, 9
-_FILE_RIGHTS_SINCE = {1: 13, 2: 14, TRUNCATION: 15, 5: 16, UNIX_SOCKETS: 17}
+RENAMING, TRUNCATION, TCP, SIGNALS, UNIX_SOCKETS = 2, 3, 4, 6, 9
+_FILE_RIGHTS_SINCE = {1: 13, RENAMING: 14, TRUNCATION: 15, 5: 16, UNIX_SOCKETS: 17}
 
 
 def version() -> int:
@@ -30,14 +30,16 @@ def version() -> int:
         return 0
 
 
-def restrict(allowed: Mapping[Path, int], known: int) -> None:
+def restrict(allowed: Mapping[Path, int], known: int, tcp: bool) -> None:
     """Keep only the given rights beneath each path, using version `known` of the interface."""
     rights = (1 << max(n for since, n in _FILE_RIGHTS_SINCE.items() if since <= known)) - 1
     both = 0b11  # bind and connect; abstract sockets and signals
-    handled = struct.pack("QQQ", rights, both * (known >= TCP), both * (known >= SIGNALS))
+    ports, scopes = both * (known >= TCP and not tcp), both * (known >= SIGNALS)
+    handled = struct.pack("QQQ", rights, ports, scopes)
     ruleset = call("syscall", _CREATE_RULESET, handled, len(handled), 0)
     for path, access in allowed.items():
         try:
+            # Never closed: on 9p, as under WSL's /mnt/c, a rule holds only while its file is open.
             descriptor = os.open(path, os.O_PATH)
         except OSError:
             continue
@@ -45,6 +47,5 @@ def restrict(allowed: Mapping[Path, int], known: int) -> None:
             access &= _FOR_FILES
         rule = struct.pack("=Qi", access & rights, descriptor)
         call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
-        os.close(descriptor)
     call("syscall", _RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)

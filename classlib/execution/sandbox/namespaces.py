@@ -1,6 +1,8 @@
-"""Namespaces: no network, no other processes, and a read-only view of the files."""
+"""Namespaces: no network but a loopback, no other processes, and a read-only view of the files."""
 
+import fcntl
 import os
+import socket
 import struct
 import subprocess
 from pathlib import Path
@@ -10,6 +12,7 @@ from classlib.execution.sandbox.linux import call
 _MOUNT, _IPC, _USER, _PID, _NETWORK = 0x20000, 0x8000000, 0x10000000, 0x20000000, 0x40000000
 _NO_SUID_DEVICES_OR_EXEC, _BIND, _RECURSIVE, _PRIVATE = 0xE, 0x1000, 0x4000, 0x40000
 _MOUNT_SETATTR, _AT_FDCWD, _AT_RECURSIVE, _READ_ONLY = 442, -100, 0x8000, 1
+_SET_INTERFACE_FLAGS, _UP = 0x8914, 1
 
 
 def available(scratch: Path) -> bool:
@@ -40,6 +43,8 @@ def create() -> subprocess.Popen[bytes]:
     Path("/proc/self/setgroups").write_bytes(b"deny")
     Path("/proc/self/uid_map").write_bytes(b"%d %d 1" % (user, user))
     Path("/proc/self/gid_map").write_bytes(b"%d %d 1" % (group, group))
+    with socket.socket(type=socket.SOCK_DGRAM) as handle:
+        fcntl.ioctl(handle, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
     return subprocess.Popen(["cat"], stdin=subprocess.PIPE)
 
 

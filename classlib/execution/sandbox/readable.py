@@ -12,6 +12,7 @@ _SYSTEM = """
     /usr /bin /sbin /lib /lib32 /lib64 /nix/store /proc /sys/devices/system/cpu /sys/fs/cgroup
     /etc/ld.so.cache /etc/alternatives /etc/fonts /etc/localtime /etc/timezone /etc/mime.types
     /etc/passwd /etc/group /etc/nsswitch.conf /etc/os-release /etc/debian_version
+    /etc/hosts /etc/host.conf /etc/gai.conf /etc/services /etc/protocols
     /etc/ssl/certs /etc/ssl/openssl.cnf /var/cache/fontconfig /dev/urandom /dev/random /dev/zero
 """
 

@@ -1,6 +1,7 @@
 """The layers put together, as far as this machine has them."""
 
 import os
+import socket
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Self
 
 from classlib.execution.sandbox import landlock, linux, namespaces, seccomp
 from classlib.execution.sandbox.readable import readable
+from classlib.execution.sandbox.renaming import rename_by_copying
 from classlib.execution.settings import Settings
 
 _SHARED_MEMORY = Path("/dev/shm")
@@ -36,7 +38,7 @@ class Sandbox:
     def plan(cls, settings: Settings) -> Self:
         private = map(Path, [settings.base, *settings.private])
         return cls(
-            [*readable(private), settings.packages],
+            [*readable(private), settings.packages, *map(Path, settings.shared)],
             settings.limits.disk,
             landlock.version(),
             namespaces.available(settings.home),
@@ -48,7 +50,7 @@ class Sandbox:
         if not self.namespaces:
             missing.append(
                 "this host forbids namespaces, so submissions could list running programs "
-                "and leave files in /dev/shm"
+                "and leave files in /dev/shm, and could not start a server on localhost"
             )
         if not self.namespaces and self.landlock < landlock.SIGNALS:
             missing.append("submissions could send signals to your other programs")
@@ -72,11 +74,14 @@ class Sandbox:
             Path(os.devnull): landlock.EVERYTHING,
             _SHARED_MEMORY: landlock.EVERYTHING if self.namespaces else _UNLISTED_FILES,
         }
-        landlock.restrict(allowed, self.landlock)
+        landlock.restrict(allowed, self.landlock, tcp=self.namespaces)
+        if self.landlock < landlock.RENAMING:
+            rename_by_copying()
         if self.seccomp:
+            local = [socket.AF_UNIX] * (self.landlock >= landlock.UNIX_SOCKETS)
             seccomp.restrict(
-                unix_sockets=self.landlock >= landlock.UNIX_SOCKETS,
-                truncate=self.landlock >= landlock.TRUNCATION,
+                local + [socket.AF_INET, socket.AF_INET6] * self.namespaces,
+                truncate=self.namespaces or self.landlock >= landlock.TRUNCATION,
                 metadata=self.namespaces,
             )
 

@@ -45,6 +45,7 @@ def main(base: str, scratch: str = "") -> None:
 
 def _settle(shell: NotebookShell, base: str) -> Settings:
     settings = Settings.read(base)
+    os.chdir(settings.setup_folder)
     warm_checks(settings.setups)
     warm_libraries(shell, settings.imports)
     # A collection would write to every object, and so copy every page in every fork.

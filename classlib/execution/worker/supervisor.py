@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from classlib.execution.limits import Limits
-from classlib.execution.sandbox import linux
+from classlib.execution.sandbox import linux, seccomp
 from classlib.execution.sandbox.sandbox import Sandbox
 from classlib.execution.settings import Settings
 from classlib.execution.steps import Stop
@@ -82,6 +82,8 @@ def _become(user: int, scratch: Path) -> None:
     os.setgroups([])
     os.setgid(user)
     os.setuid(user)
+    linux.drop_privileges()
+    seccomp.restrict([], truncate=True, metadata=True)
 
 
 def _watch(pid: int, limits: Limits, scratch: Path, disk_allowed: int, lifeline: int) -> Stop:

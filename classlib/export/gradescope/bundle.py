@@ -14,6 +14,8 @@ from traitlets.config.loader import LazyConfigValue
 from classlib.assignment.course import CONFIG_FILE, Course
 from classlib.assignment.load import load_assignment
 from classlib.assignment.model import Assignment
+from classlib.assignment.shared_data import SETTING, require_shareable
+from classlib.errors import CourseError
 from classlib.files import package_files, regular_files, replacing
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -29,6 +31,7 @@ _SECTIONS = (
 def write_autograder(course: Course, name: str) -> tuple[Path, float]:
     """Write the zip, and return it with the points that it can give."""
     assignment = load_assignment(course, name)
+    require_shareable(course, name, assignment.shared)
     settings = {
         "assignment": name,
         "manual": [question.name for question in assignment.questions if question.manual],
@@ -38,7 +41,7 @@ def write_autograder(course: Course, name: str) -> tuple[Path, float]:
         SETTINGS: json.dumps(settings),
         "python-version": "{}.{}\n".format(*sys.version_info),
         "requirements.txt": "\n".join(_requirements(course)) + "\n",
-        f"course/{CONFIG_FILE}": "\n".join(_config(course)) + "\n",
+        f"course/{CONFIG_FILE}": "\n".join(_config(course, assignment)) + "\n",
     }
     path = course.grades(name) / "gradescope.zip"
     with (
@@ -74,8 +77,19 @@ def _files(course: Course, assignment: Assignment) -> Iterator[tuple[str, Path]]
         yield f"course/source/{name}/{inside.as_posix()}", file
     for shared, file in course.shared_sources().items():
         yield f"course/{shared.as_posix()}", file
+    for file in assignment.shared.files():
+        yield f"course/{_from_root(course, file)}", file
     for inside, file in package_files().items():
         yield f"classlib/{inside.as_posix()}", file
+
+
+def _from_root(course: Course, shared: Path) -> str:
+    if not shared.is_relative_to(course.root):
+        raise CourseError(
+            f"{SETTING} names {shared}, which Gradescope will not have. Put the data, or a link to "
+            "it, in the course's folder, and read it by a relative path."
+        )
+    return shared.relative_to(course.root).as_posix()
 
 
 def _requirements(course: Course) -> Iterator[str]:
@@ -90,10 +104,11 @@ def _requirements(course: Course) -> Iterator[str]:
         yield own.read_text(encoding="utf-8-sig")
 
 
-def _config(course: Course) -> Iterator[str]:
+def _config(course: Course, assignment: Assignment) -> Iterator[str]:
     yield "c = get_config()"
     yield f"c.CourseDirectory.max_dir_size = {course.directory.max_dir_size}"
     for section in _SECTIONS:
         for key, value in course.config.get(section, {}).items():
-            if not isinstance(value, LazyConfigValue):
+            if key != "readable" and not isinstance(value, LazyConfigValue):
                 yield f"c.{section}.{key} = {value!r}"
+    yield f"{SETTING} = {[_from_root(course, path) for path in assignment.shared.paths]}"

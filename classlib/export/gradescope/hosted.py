@@ -3,12 +3,16 @@
 import json
 import os
 import sys
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from classlib.assignment.course import Course
 from classlib.assignment.load import load_assignment
+from classlib.assignment.model import Assignment
 from classlib.errors import CourseError
+from classlib.execution.limits import MB
 from classlib.execution.sandbox import can_confine
 from classlib.export.gradescope.bundle import SETTINGS
 from classlib.files import write_whole
@@ -21,6 +25,8 @@ from classlib.grading.submission import mark_submission
 from classlib.reports import wording
 
 NOBODY = 65534
+_USUAL_CONTAINER, _FOR_THE_GRADER, _NO_LIMIT = 768 * MB, 384 * MB, 2**60
+_CONTAINER_SIZE = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _IN_DOUBT = "NOT GRADED, so this 0 is not a mark. Ask your teaching staff to mark it by hand."
 
 
@@ -66,23 +72,40 @@ def _test(mark: Mark, visibility: str) -> dict[str, Any]:
     }
 
 
-def _separation(root: Path) -> dict[str, Any]:
+def _within_container(course: Course, assignment: Assignment) -> Assignment:
+    """Lower the limit of memory, so that a greedy cell is stopped before the container is."""
+    size = _NO_LIMIT if "memory_mb" in course.config.GradingLimits else _USUAL_CONTAINER
+    for file in _CONTAINER_SIZE:
+        with suppress(OSError, ValueError):
+            if (found := int(Path(file).read_bytes())) < _NO_LIMIT:
+                size = found
+    memory = min(assignment.limits.memory, max(size - _FOR_THE_GRADER, size // 4))
+    return replace(assignment, limits=replace(assignment.limits, memory=memory))
+
+
+def _separation(root: Path, assignment: Assignment) -> dict[str, Any]:
     """Keep students' code from the source and the result: by Landlock, or else as another user."""
     if can_confine():
         return {"confined": True}
     if os.geteuid() != 0:
         raise CourseError("This host has no Landlock, and only root can run code as another user.")
-    for private in ("source", "results"):
-        (root / private).mkdir(exist_ok=True)
-        (root / private).chmod(0o700)
+    (root / "results").mkdir(exist_ok=True)
+    # The metadata has the results of the student's earlier submissions, hidden ones too.
+    for path in (root / "results", *root.glob("*.json"), *(root / "source").rglob("*")):
+        path.chmod(0o700)
+    for shared in assignment.shared.paths:
+        for path in shared.relative_to(root).parents[:-1]:
+            (root / path).chmod(0o711)
+        for path in (shared, *shared.rglob("*")):
+            path.chmod(0o755)
     return {"confined": False, "user": NOBODY}
 
 
 def main(job: str, root: Path) -> None:
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
     course, name = Course.load(root / "source" / "course"), settings["assignment"]
-    assignment = load_assignment(course, name)
-    with start_runner(course, assignment, **_separation(root)) as runner:
+    assignment = _within_container(course, load_assignment(course, name))
+    with start_runner(course, assignment, **_separation(root, assignment)) as runner:
         if job == "self-test":
             self_test(assignment, runner)
             return
