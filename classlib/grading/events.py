@@ -152,6 +152,15 @@ class Ruling(Event):
 
 
 @dataclass(frozen=True)
+class GroupChoice(Event):
+    """A person chose one member's work to count for their group."""
+
+    member: str
+    seen: tuple[str, ...]
+    """The `Work.content` of all that the group had handed in. Other work needs a new choice."""
+
+
+@dataclass(frozen=True)
 class SeenInLms(Event):
     """The marks that a roster showed, by column and row. Empty cells are left out."""
 

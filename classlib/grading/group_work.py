@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from classlib.grading.class_list import ClassList
-from classlib.grading.events import Comment, Event, ManualMark, Run, latest
+from classlib.grading.events import Comment, Event, GroupChoice, ManualMark, Run, latest, of_kind
 from classlib.grading.final_grade import Student, picked_files, standing_ruling
 from classlib.grading.reasons import Cause, Reason
 from classlib.grading.results import StudentResult, Work
@@ -23,6 +23,7 @@ class GroupWork:
         for team in dict.fromkeys(people.teams.values()):
             rivals = [student for student in team.members if student in work]
             rivals = [student for student in rivals if student in team.counts] or rivals
+            rivals = self._chosen(rivals) or rivals
             if len({work[s].content for s in rivals}) > 1 or sum(map(self._is_marked, rivals)) > 1:
                 differs = Reason(Cause.GROUP_DIFFERS, ", ".join(sorted(rivals)))
                 self._undecided |= dict.fromkeys(team.members, differs)
@@ -63,6 +64,14 @@ class GroupWork:
                 own = [replace(ruling, files=picked_files(student.work, events))]
             results.append(replace(grade(partner, [*events, *own]), shares_with=student.id))
         return replace(grade(student, events), partners=tuple(results))
+
+    def _chosen(self, rivals: list[str]) -> list[str]:
+        """The last one whom a person chose, unless another has handed in something new since."""
+        choices = of_kind(GroupChoice, self._people.store.about())
+        last = latest(GroupChoice, (choice for choice in choices if choice.member in rivals))
+        if last and all(self._work[s].content in last.seen for s in rivals if s != last.member):
+            return [last.member]
+        return []
 
     def _partners(self, student: str) -> list[str]:
         is_holder = self._holders.get(student) == student

@@ -39,10 +39,11 @@ class Records:
         self.store = open_store(course, name)
         self.people = ClassList(course, name, self.store)
         self.students = sorted(self.people.names)
-        self._handed_in = {
+        self.handed_in = {
             student: read_work(course.submitted(name, student), self.assignment)
             for student in self.people.handed_in
         }
+        """What each student has handed in, whether or not it counts for their group."""
         self._find_group_work()
         self.restored_marks = self.restored_rulings = 0
         """How many the gradebook and overrides.csv had lost, and got back from the store."""
@@ -122,8 +123,8 @@ class Records:
         return self._groups.shared(student, grade)
 
     def _find_group_work(self) -> None:
-        self._groups = GroupWork(self.people, self._handed_in)
-        self.work = {s: work for s, work in self._handed_in.items() if self.holder(s) == s}
+        self._groups = GroupWork(self.people, self.handed_in)
+        self.work = {s: work for s, work in self.handed_in.items() if self.holder(s) == s}
         """What there is to mark. A group's work is there once."""
 
     def take_rubrics(self) -> None:

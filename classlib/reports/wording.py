@@ -84,7 +84,7 @@ _WORDS = {
     ),
     Cause.GROUP_DIFFERS: (
         "One group has handed in, or been marked on, more than one piece of work: {detail}.",
-        "In grades/{name}/groups.csv, write yes under `counts` for the member whose work counts.",
+        f"Choose whose work counts in {_PAGE}, or under `counts` in grades/{{name}}/groups.csv.",
     ),
     Cause.GROUP: ("Handed in together: {detail}.", "The work is under {file}."),
     Cause.RULING: ("The score is from {where}: {detail}.", ""),
