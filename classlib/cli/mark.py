@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,6 +39,7 @@ def run(args: argparse.Namespace) -> int:
     from classlib.assignment.course import Course
     from classlib.marking import shares
     from classlib.marking.session import Session
+    from classlib.reports.summary import marking_summary
 
     session, merged = Session(Course.load(), args.name), []
     if args.split:
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         print_lines(line for one in merged for line in _about_file(one))
     elif not args.update:
         _serve(session, args)
-    print_lines(_what_is_left(session))
+    print_lines(marking_summary(session.publish()))
     return int(any(one.error or one.refused for one in merged))
 
 
@@ -83,24 +83,6 @@ def _about_file(merged: Merged) -> Iterator[str]:
     counts = [f"new marks: {len(merged.new) - edits}", f"merged before: {merged.known}"]
     yield f"{merged.path}: {', '.join(counts + [f'changes to the rubric: {edits}'] * bool(edits))}"
     yield from (f"  Not taken, for {line}" for line in merged.refused)
-
-
-def _what_is_left(session: Session) -> Iterator[str]:
-    from classlib.grading.reasons import Cause
-    from classlib.grading.results import Status
-    from classlib.reports.wording import for_staff
-
-    results = session.publish()
-    yield from (f"  {len(results.having(status)):4} {status.value}" for status in Status)
-    asked = (Cause.TWO_MARKS, Cause.ANSWER_CHANGED, Cause.RUBRIC_IN_DOUBT)
-    held = [(s.id, reason) for s in results.students for reason in s.holds if reason.cause in asked]
-    shown: Counter[Cause] = Counter()
-    for student, reason in held:
-        shown[reason.cause] += 1
-        if shown[reason.cause] <= 5:
-            yield f"{student}: {for_staff([reason], session.name)[0]}"
-    if rest := sum(max(count - 5, 0) for count in shown.values()):
-        yield f"and {rest} more, under Needs attention in the page."
 
 
 def _port(text: str) -> int:

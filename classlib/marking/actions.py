@@ -15,6 +15,7 @@ from classlib.grading.events import (
     Basis,
     Comment,
     Event,
+    GroupChoice,
     ManualMark,
     RubricChange,
     Ruling,
@@ -87,7 +88,13 @@ class Rule(_Action):
     why: Text = ""
 
 
-Action = Give | Retract | Edit | Rule
+class Choose(_Action):
+    """Make this student's work the one that counts for their group."""
+
+    student: str
+
+
+Action = Give | Retract | Edit | Rule | Choose
 
 
 def require_name(name: str) -> None:
@@ -109,6 +116,8 @@ def events_of(action: Action, records: Records) -> list[Event]:
         return [_rubric_change(action, records, stamp)]
     if action.student not in records.people.names:
         raise CourseError(f"The class has no student {action.student!r}.")
+    if isinstance(action, Choose):
+        return [_group_choice(action.student, records, stamp)]
     stamp["student"] = action.student
     events = records.store.about(action.student)
     if isinstance(action, Rule):
@@ -190,10 +199,22 @@ def _ruling(rule: Rule, records: Records, events: list[Event], stamp: dict) -> R
     _require_within(rule.score or 0, records.assignment.max_score)
     if not rule.why.strip():
         raise CourseError("Give a reason.")
+    if rule.files and (holder := records.holder(rule.student)) != rule.student:
+        raise CourseError(f"Their group's files are under {holder}. Choose among them there.")
     if rule.follows != len(earlier := of_kind(Ruling, events)):
         who = earlier[-1].by if earlier else "Someone"
         raise CourseError(f"{who} has just decided about this student. Look again.")
     return Ruling(rule.files, rule.score, rule.why, rule.content, **stamp)
+
+
+def _group_choice(student: str, records: Records, stamp: dict) -> GroupChoice:
+    team, work = records.people.teams.get(student), records.handed_in
+    if not team or student not in work:
+        raise CourseError("This student has handed in nothing for a group.")
+    if (named := work.keys() & team.counts) and student not in named:
+        raise CourseError(f"groups.csv says that the work of {' or '.join(sorted(named))} counts.")
+    seen = tuple(work[member].content for member in team.members if member in work)
+    return GroupChoice(student, seen, **stamp)
 
 
 def _require_within(points: float, most: float) -> None:

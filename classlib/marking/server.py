@@ -15,6 +15,7 @@ import msgspec
 from tornado import httpserver, netutil, web
 
 from classlib.errors import CourseError
+from classlib.grading.reasons import Cause
 from classlib.marking import answers
 from classlib.marking.actions import Action
 from classlib.marking.page import render_page
@@ -192,11 +193,12 @@ class _Work(_Handler):
         return answers.files(self.session.records, student).get(name)
 
     def _details(self, student: str) -> Json:
-        own, result = answers.files(self.session.records, student), self.session.results[student]
+        result = self.session.results[student]
+        own = answers.files(self.session.records, result.holder)
         return {
             "files": list(own),
             "notebooks": answers.notebook_names(own),
-            "remarks": wording.for_student(result.remarks),
+            "remarks": wording.for_student(r for r in result.remarks if r.cause is not Cause.GROUP),
             "totals": wording.totals(result) if result.marks or result.overridden else [],
         }
 

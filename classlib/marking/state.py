@@ -8,11 +8,20 @@ from classlib.assignment.guide import guides
 from classlib.assignment.model import GradedQuestion
 from classlib.checks.show import with_code
 from classlib.files import digest
-from classlib.grading.events import Comment, Event, ManualMark, Ruling, Run, Undo, of_kind
+from classlib.grading.events import (
+    Comment,
+    Event,
+    GroupChoice,
+    ManualMark,
+    Ruling,
+    Run,
+    Undo,
+    of_kind,
+)
 from classlib.grading.final_grade import standing_ruling
 from classlib.grading.manual_marks import current_points, standing_marks
 from classlib.grading.reasons import Cause, Reason
-from classlib.grading.results import Mark, Work
+from classlib.grading.results import Mark, StudentResult, Work
 from classlib.grading.rubrics import Item
 from classlib.marking.actions import paragraphs
 from classlib.marking.likeness import like_order
@@ -40,6 +49,12 @@ _CAUSES = {
     Cause.TWO_MARKS: "Markers disagree",
     Cause.RUBRIC_IN_DOUBT: "A rubric item is in doubt",
     Cause.RULING_OUTDATED: "Changed since its score was set",
+    Cause.GROUP_DIFFERS: "A group has more than one piece of work",
+    Cause.NOT_DEFINED: "The work is under another name",
+    Cause.UNRUNNABLE: "The notebook cannot be run",
+    Cause.WORKSHEET_OLDER: "Moodle’s worksheet is older than the files",
+    Cause.WORKSHEET_NEWER: "Moodle’s worksheet is newer than the files",
+    Cause.EXTENSION_IN_MOODLE: "An extension in Moodle",
 }
 
 
@@ -80,7 +95,7 @@ def _question(session: Session, question: GradedQuestion) -> Json:
         student.id: mark
         for student in session.results.values()
         for mark in student.marks
-        if question.manual and mark.question == question.name
+        if question.manual and mark.question == question.name and not student.shares_with
     }
     # Not by id, which could tell a marker whose answer it is.
     written = sorted((s for s in answers if answers[s].kind == "written"), key=digest)
@@ -125,13 +140,17 @@ def _student(session: Session, id_: str) -> Json:
     records, result = session.records, session.results[id_]
     events, run = records.store.about(id_), records.run_of(id_)
     marks = {mark.question: mark for mark in result.marks}
-    holds = [_hold(reason, session.name) for reason in result.holds if not reason.question]
+    shared = session.results[result.holder].holds if result.shares_with else ()
+    holds = [_hold(r, session.name) for r in result.holds if not r.question and r not in shared]
+    counting = records.work.get(result.holder, Work())
     rulings = of_kind(Ruling, events)
     return {
         "name": result.name,
         "status": result.status.value,
         "score": result.score,
-        "content": records.work.get(id_, Work()).content,
+        "content": counting.content,
+        "holder": result.holder,
+        "group": _group(session, result),
         "work": run and run.subject,
         "holds": holds,
         "rulings": list(map(_ruling, rulings)),
@@ -141,6 +160,23 @@ def _student(session: Session, id_: str) -> Json:
             for question in records.assignment.questions
             if run and question.name in marks
         },
+    }
+
+
+def _group(session: Session, result: StudentResult) -> Json | None:
+    """Who hands in with a student, and whether their own work could be made the one to count."""
+    records, work = session.records, session.records.handed_in
+    if len(members := records.people.members(result.id)) < 2:
+        return None
+    is_rival = result.id in work and (
+        work[result.id].content != work[result.holder].content
+        or any(hold.cause is Cause.GROUP_DIFFERS for hold in result.holds)
+    )
+    choices = of_kind(GroupChoice, records.store.about())
+    return {
+        "members": members,
+        "is_rival": is_rival,
+        "choices": [{"member": c.member, **_signed(c)} for c in choices if c.member in members],
     }
 
 
@@ -166,14 +202,17 @@ def _entry(
 
 
 def _given(mark: ManualMark, is_undone: bool) -> Json:
-    names = ("id", "by", "points", "extra", "items", "adjustment", "why")
+    names = ("id", "points", "extra", "items", "adjustment", "why")
     fields = {name: getattr(mark, name) for name in names}
-    return fields | {"at": mark.at and mark.at.isoformat(), "undone": is_undone}
+    return fields | _signed(mark) | {"undone": is_undone}
 
 
 def _ruling(ruling: Ruling) -> Json:
-    fields = {name: getattr(ruling, name) for name in ("by", "score", "files", "why")}
-    return fields | {"at": ruling.at and ruling.at.isoformat()}
+    return {"score": ruling.score, "files": ruling.files, "why": ruling.why, **_signed(ruling)}
+
+
+def _signed(event: Event) -> Json:
+    return {"by": event.by, "at": event.at and event.at.isoformat()}
 
 
 def _hold(reason: Reason, assignment: str) -> Json:

@@ -1,4 +1,4 @@
-"""What `classlib grade` and `classlib export` say about the class."""
+"""What `classlib grade`, `mark` and `export` say about the class."""
 
 import os
 from collections import Counter
@@ -8,12 +8,13 @@ from pathlib import Path
 from classlib.grading.class_list import UNPLACED, ClassList
 from classlib.grading.reasons import Cause
 from classlib.grading.records import Records
-from classlib.grading.results import Status
+from classlib.grading.results import ClassResults, Status
 from classlib.reports.update import REMOVED, Graded, removed_marks
 from classlib.reports.wording import for_staff
 from classlib.roster.deadlines import FILE_NAME
 
 _MOST_LISTED = 15
+_OF_MARKS = (Cause.TWO_MARKS, Cause.ANSWER_CHANGED, Cause.RUBRIC_IN_DOUBT)
 _ABOUT_TESTS = (Cause.TEST_GAVE_NO_POINTS, Cause.TEST_GAVE_ALL_POINTS)
 
 
@@ -25,8 +26,7 @@ def summary(graded: Graded, report: Path) -> Iterator[str]:
         yield f"No one has handed in {name}. Use --from, or put each student's files in {folder}."
         return
     yield f"{name}: {len(batch.records.work)} handed in, {len(batch.students)} run now."
-    statuses = Counter(student.status for student in results.everyone)
-    yield from (f"  {statuses[status]:4} {status.value}" for status in Status)
+    yield from _status_counts(results)
     held = {
         status: [
             f"{student.id}: {note}"
@@ -59,6 +59,19 @@ def summary(graded: Graded, report: Path) -> Iterator[str]:
     yield f"Feedback: {_short(course.feedback(name, 'ID'))}"
 
 
+def marking_summary(results: ClassResults) -> Iterator[str]:
+    """The statuses, and the marks that a person has to look at again."""
+    yield from _status_counts(results)
+    held = [
+        f"{student.id}: {note}"
+        for student in results.students
+        for note in for_staff(
+            (r for r in student.holds if r.cause in _OF_MARKS), results.assignment
+        )
+    ]
+    yield from _section("Manual marks to confirm", held)
+
+
 def warnings(records: Records) -> Iterator[str]:
     """What staff should know that is not about one student's result."""
     people = records.people
@@ -84,6 +97,11 @@ def unplaced_files(people: ClassList) -> list[str]:
     kept = f"grades/{people.name}/{UNPLACED}/FILE"
     step = f"Delete each, or place it: classlib grade {people.name} --from {kept} --student ID"
     return [*lines, step] if lines else []
+
+
+def _status_counts(results: ClassResults) -> list[str]:
+    counts = Counter(student.status for student in results.everyone)
+    return [f"  {counts[status]:4} {status.value}" for status in Status]
 
 
 def _section(title: str, lines: list[str], most: int | None = _MOST_LISTED) -> Iterator[str]:

@@ -147,6 +147,24 @@ def test_what_needs_attention_is_settled_and_any_mark_adjusted(room, address, vi
     assert [points(room, "root")[student] for student in ("ann", "fay")] == [4, 3.5]
 
 
+def test_a_groups_work_is_chosen_marked_once_and_found_under_any_member(room, address, visit):
+    (room.root / "grades/ps/groups.csv").write_text("group,student_id\nA,ann\nA,dan\n")
+    ana = visit(address, "ana").press("t").sees("#list", "more than one piece of work (2)")
+    ana.follow("dan").page.get_by_role("button", name="Count this").press("Enter")
+    ana.sees("#list", "ana: chose the work of dan").press("]").sees("#count", "0 of 4 marked")
+    ana.find("Since").press("1", "Enter").is_saved()
+    assert [partner.score for partner in result(room, "dan").partners] == [9]
+
+    ana.open_student("ann").sees("#list", "ana: 2 points").sees("#list", "this member alone")
+    assert violations(ana) == []
+    ana.page.get_by_label("Score, of 10").fill("5")
+    ana.press("Tab").type("Absent").press("Enter").sees("#list", "5 / 10").is_saved()
+    dan = result(room, "dan")
+    assert (dan.score, dan.partners[0].score) == (9, 5)
+    room.submit("ann", room.solved(why="Nobody has seen this."))
+    assert [hold.cause for hold in result(room, "dan").holds] == ["group_differs"]
+
+
 def test_a_server_that_is_killed_in_mid_save_loses_nothing(room, visit):
     # It dies at its second mark, after the store has it and before the gradebook or the page does.
     dying = """if True:

@@ -26,8 +26,10 @@ function showList(draw, ...children) {
 /** What waits for a decision, as cases by the title of their cause. */
 function causes() {
   const found = [];
-  for (const [student, { holds = [], marks }] of Object.entries(state.students)) {
-    for (const hold of holds) found.push({ student, hold });
+  for (const [student, { holds = [], marks, group }] of Object.entries(state.students)) {
+    // A group's case is listed under those whose work could count.
+    const isBystander = !group?.is_rival && group?.members.some((member) => state.students[member].group.is_rival);
+    for (const hold of holds) if (!(isBystander && hold.cause === "group_differs")) found.push({ student, hold });
     for (const cell in marks) {
       if (marks[cell].hold && markOf({ student, cell }).hold) found.push({ student, cell, hold: marks[cell].hold });
     }
@@ -91,26 +93,28 @@ function showStudents() {
 
 function showStudent(id) {
   const [top, files, past] = [el("div"), el("div"), el("ol", { className: "history" })];
-  const form = rulingForm(id);
+  const [form, { holder }] = [rulingForm(id), state.students[id]];
   let [details, asked] = [{ totals: [], remarks: [] }, null];
 
   function questionRow({ cell, title, most }) {
-    const mark = markOf({ student: id, cell });
-    const given = mark.history.length ? el("ol", { className: "history" }, historyLines({ student: id, cell })) : quiet(mark.points == null ? "not marked" : "the grader");
-    return row(link(title, "student", id, cell), `${shown(mark.points)} / ${shown(most)}`, [mark.hold && holdNotice(mark.hold), given]);
+    const mark = markOf({ student: holder, cell });
+    const given = mark.history.length ? el("ol", { className: "history" }, historyLines({ student: holder, cell })) : quiet(mark.points == null ? "not marked" : "the grader");
+    return row(link(title, "student", holder, cell), `${shown(mark.points)} / ${shown(most)}`, [mark.hold && holdNotice(mark.hold), given]);
   }
 
   function draw() {
     const student = state.students[id];
+    if (student.holder !== holder) return showStudent(id);
     if (student !== asked) {
       asked = student;
       request("details", { student: id }).then(arrived, () => (asked = null));
     }
-    const questions = state.questions.filter(({ cell }) => student.marks[cell]);
+    const questions = state.questions.filter(({ cell }) => state.students[holder].marks[cell]);
     const totals = details.totals.map(([title, amount]) => row(title, amount, ""));
     fill(top,
       el("p", { className: "quiet" }, [`Status: ${STATUSES[student.status]}.`, ...details.remarks].join(" ")),
-      student.holds.map(holdNotice),
+      [...new Set([student, state.students[holder]])].flatMap(({ holds }) => holds.map(holdNotice)),
+      student.group && groupLines(id),
       questions.length + totals.length > 0 && table(["Question", "Points", "Given by"], [el("tbody", {}, questions.map(questionRow)), el("tfoot", {}, totals)]),
     );
     const waiting = pending.filter((action) => action.type === "rule" && action.student === id);
@@ -123,12 +127,12 @@ function showStudent(id) {
 
   function arrived(found) {
     details = found;
-    const isGraded = Object.keys(state.students[id].marks).length > 0;
-    fill(files, fileButtons(id, found.files), isGraded && button("Read the notebook", () => showNotebooks(id)));
+    const isGraded = Object.keys(state.students[holder].marks).length > 0;
+    fill(files, fileButtons(holder, found.files), isGraded && button("Read the notebook", () => showNotebooks(holder)));
     const chosen = state.students[id].ruling?.files ?? [];
     const isAsked = found.notebooks.length > 1 || state.students[id].holds.length > 0 || chosen.length > 0;
     const boxes = found.notebooks.map((name) => el("label", {}, el("input", { type: "checkbox", value: name, checked: chosen.includes(name) }), ` ${name}`));
-    $("fieldset", form).hidden = !(isAsked && boxes.length);
+    $("fieldset", form).hidden = !(isAsked && boxes.length && holder === id);
     fill($("fieldset", form), el("legend", {}, "Notebook to grade"), boxes);
     draw();
   }
@@ -136,13 +140,30 @@ function showStudent(id) {
   showList(draw, el("h1", {}, nameOf(id)), top, files, el("h2", {}, "Set the final score"), form, past);
 }
 
+/** Who hands in with a student, and the choice of whose work counts. */
+function groupLines(id) {
+  const { holder, group } = state.students[id];
+  const members = group.members.filter((member) => member !== id).flatMap((member) => [", ", link(nameOf(member), "student", member)]);
+  const choose = () => (act({ type: "choose", student: id }), redraw());
+  const isShared = group.members.every((member) => state.students[member].holder === holder);
+  return [
+    el("p", {}, "In a group with ", members.slice(1), isShared ? ". A question’s mark counts for all of them." : "."),
+    el("ol", { className: "history" }, group.choices.map(({ by, at, member }) => (
+      el("li", {}, el("b", {}, by), `: chose the work of ${nameOf(member)}. `, quiet(when(at)))
+    ))),
+    group.is_rival && el("p", {}, button("Count this student’s work for the group", choose, { value: id })),
+  ];
+}
+
 /** A score for all of a student's work, or a choice among their files. */
 function rulingForm(id) {
   const student = state.students[id];
   const most = state.questions.reduce((total, question) => total + question.most, 0);
   const [score, why] = [el("input", { inputMode: "decimal", value: student.ruling?.score ?? "" }), el("input", { maxLength: 1000 })];
+  const hasPartners = student.group?.members.some((member) => member !== id && state.students[member].holder === id);
+  const reach = hasPartners ? "It counts for the whole group. " : student.group ? "It counts for this member alone. " : "";
   const form = el("form", { className: "ruling", autocomplete: "off" },
-    el("p", { className: "quiet" }, "It takes the place of the questions’ points and any late penalty. Leave it empty to go by those."),
+    el("p", { className: "quiet" }, reach, "It takes the place of the questions’ points and any late penalty. Leave it empty to go by those."),
     el("fieldset", { hidden: true }),
     el("label", {}, `Score, of ${shown(most)}`, score),
     el("label", {}, "Reason, for staff", why),

@@ -120,7 +120,7 @@ function drawSaving() {
   $("#save-file").hidden = !(share || (outage && pending.length));
 
   const problems = refusals.slice(0, 3).map(({ action, why }) => {
-    const what = { give: "A mark", retract: "An undo", edit: "A change to the rubric", rule: "A decision" };
+    const what = { give: "A mark", retract: "An undo", edit: "A change to the rubric", rule: "A decision", choose: "A choice of work" };
     const whose = action.student ? ` for ${action.student}` : "";
     const comment = action.comment ? ` Its comment was: ${action.comment}` : "";
     return el("p", {}, `${what[action.type]}${whose} was not saved. ${why}${comment} `, button("Dismiss", () => {
