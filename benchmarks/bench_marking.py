@@ -3,9 +3,11 @@
 Both are driven in one Chromium at 1280 by 720. The clock is the browser's own. It runs
 from the key that finishes an answer to the first frame with the next one ready to be marked.
 Formgrader gets its quickest way, Ctrl+full stop, and is not charged for typesetting or scrolling.
+The class leaves its slowest coding question blank, which only shortens the grading beforehand.
 ``BENCH_STUDENTS`` (100) is a tenth of the class.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -20,13 +22,15 @@ from playwright.sync_api import Page
 
 from benchmarks import ROOT, Row, duration
 from classlib.assignment.course import Course
-from classlib.demo.classroom import DOWNLOAD, GRADEBOOK, set_up
+from classlib.demo.classroom import set_up
+from classlib.demo.students import cells_by_id
 from classlib.execution.sandbox import can_confine
+from classlib.files import write_whole
 from classlib.grading.records import load_results
 
 STUDENTS = 10 * int(os.environ.get("BENCH_STUDENTS", "100"))
-NAME, QUESTION, ITEMS, ANSWERS, WORDS = "hw1", "sign_flip", 4, 20, 120
-SECONDS_TO_READ = 1
+NAME, QUESTION, ITEMS, ANSWERS, WORDS = "hw1", "sign_flip", 4, 15, 120
+SLOWEST, SECONDS_TO_READ = "tune_knn_answer", 1
 
 _NOTE_KEYS = "addEventListener('keydown', () => sessionStorage.pressed = Date.now(), true)"
 # Polled at each frame. It gives the milliseconds since the last key, once the condition holds.
@@ -41,11 +45,18 @@ _DEPTH = f"(document.querySelector('#{QUESTION}').getBoundingClientRect().top + 
 
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        set_up(Course.load(ROOT), NAME, Path(folder), STUDENTS)
-        words = ["grade", NAME, "--from", DOWNLOAD, "--roster", GRADEBOOK]
-        words += ["--unconfined"] * (not can_confine())
-        subprocess.run(["classlib", *words], cwd=folder, check=True, capture_output=True)
+        _grade_a_class(Path(folder))
         yield from measure(Path(folder))
+
+
+def _grade_a_class(folder: Path) -> None:
+    room = set_up(Course.load(ROOT), NAME, folder, STUDENTS)
+    for student in (seat.student for seat in room.seats):
+        cells_by_id(student.notebook)[SLOWEST]["source"] = "raise NotImplementedError"
+        path = room.course.submitted(NAME, student.id) / f"{NAME}.ipynb"
+        write_whole(path, json.dumps(student.notebook))
+    command = ["classlib", "grade", NAME, *["--unconfined"] * (not can_confine())]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 
 def measure(folder: Path) -> Iterator[Row]:
