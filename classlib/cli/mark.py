@@ -74,12 +74,12 @@ def _serve(session: Session, args: argparse.Namespace) -> None:
 
 
 def _about_file(merged: Merged) -> Iterator[str]:
-    from classlib.marking.actions import Edit
+    from classlib.marking.actions import EditRubric
 
     if merged.error:
         yield f"{merged.path}: nothing was taken. {merged.error}"
         return
-    edits = sum(isinstance(action, Edit) for action in merged.new)
+    edits = sum(isinstance(action, EditRubric) for action in merged.new)
     counts = [f"new marks: {len(merged.new) - edits}", f"merged before: {merged.known}"]
     yield f"{merged.path}: {', '.join(counts + [f'changes to the rubric: {edits}'] * bool(edits))}"
     yield from (f"  Not taken, for {line}" for line in merged.refused)

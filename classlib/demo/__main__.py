@@ -23,7 +23,7 @@ from classlib.execution.sandbox import can_confine
 from classlib.grading.records import load_results
 
 ASSIGNMENT, SIZE = "hw1", 60
-MARKER = "SIMULATED.txt"
+NOTICE = "SIMULATED.txt"
 
 
 def run_demo(root: Path, name: str = ASSIGNMENT, size: int = SIZE) -> Classroom:
@@ -54,12 +54,12 @@ def run_demo(root: Path, name: str = ASSIGNMENT, size: int = SIZE) -> Classroom:
 
 
 def _emptied(folder: Path) -> Path:
-    if (folder / MARKER).exists():
+    if (folder / NOTICE).exists():
         shutil.rmtree(folder)
     elif folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} holds files that the demo did not make. Move them away.")
     folder.mkdir(exist_ok=True)
-    (folder / MARKER).write_text("Everyone here is simulated. `make demo` replaces this folder.\n")
+    (folder / NOTICE).write_text("Everyone here is simulated. `make demo` replaces this folder.\n")
     return folder
 
 

@@ -16,7 +16,7 @@ from classlib.assignment.course import CONFIG_FILE, Course
 from classlib.demo.mishaps import MISHAPS, NONE, Mishap
 from classlib.demo.students import Simulated, copied, simulate
 from classlib.grading.results import ClassResults, Status
-from classlib.marking.actions import Give
+from classlib.marking.actions import GiveMark
 from classlib.marking.session import Session
 
 DOWNLOAD, GRADEBOOK = "submissions.zip", "gradebook.csv"
@@ -88,7 +88,7 @@ def mark_written(room: Classroom, but: Collection[Seat] = ()) -> None:
             cell, basis = questions[name].cell, run.basis(questions[name])
             items = tuple(session.records.rubrics[cell][place].id for place in places)
             stamp = {"id": f"{seat.canvas_id} {name}", "by": marker, "at": datetime.now(UTC)}
-            marks.append(Give(seat.canvas_id, cell, basis, follows=0, items=items, **stamp))  # type: ignore[arg-type]
+            marks.append(GiveMark(seat.canvas_id, cell, basis, follows=0, items=items, **stamp))  # type: ignore[arg-type]
     session.save(marks)
 
 

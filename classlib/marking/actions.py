@@ -32,13 +32,13 @@ Count = Annotated[int, Meta(ge=0)]
 Points = Annotated[float, Meta(ge=-1e6, le=1e6)]  # which NaN is not
 
 
-class _Action(msgspec.Struct, tag=str.lower, kw_only=True, forbid_unknown_fields=True):
+class _Action(msgspec.Struct, tag=True, kw_only=True, forbid_unknown_fields=True):
     id: Id
     by: str
     at: Annotated[datetime, Meta(tz=True)]
 
 
-class Give(_Action):
+class GiveMark(_Action):
     """Give a mark, by the rubric's `items` or in plain `points`. With neither, clear the mark."""
 
     student: str
@@ -55,7 +55,7 @@ class Give(_Action):
     comment_was: Text = ""
 
 
-class Retract(_Action):
+class UndoMark(_Action):
     """Undo a mark, and put its comment back as it was."""
 
     student: str
@@ -65,7 +65,7 @@ class Retract(_Action):
     comment_was: Text = ""
 
 
-class Edit(_Action):
+class EditRubric(_Action):
     """Add a rubric item, or change the fields of one that are not None."""
 
     cell: str
@@ -77,7 +77,7 @@ class Edit(_Action):
     settles: bool = False
 
 
-class Rule(_Action):
+class GiveRuling(_Action):
     """Set a student's final score or choose their files. With neither, withdraw that."""
 
     student: str
@@ -88,13 +88,13 @@ class Rule(_Action):
     why: Text = ""
 
 
-class Choose(_Action):
+class ChooseWork(_Action):
     """Make this student's work the one that counts for their group."""
 
     student: str
 
 
-Action = Give | Retract | Edit | Rule | Choose
+Action = GiveMark | UndoMark | EditRubric | GiveRuling | ChooseWork
 
 
 def require_name(name: str) -> None:
@@ -112,18 +112,18 @@ def events_of(action: Action, records: Records) -> list[Event]:
     """The events to add for an action. Raises a `CourseError` if it cannot be taken."""
     require_name(action.by)
     stamp = {"id": action.id, "by": action.by, "at": min(action.at, datetime.now(UTC))}
-    if isinstance(action, Edit):
+    if isinstance(action, EditRubric):
         return [_rubric_change(action, records, stamp)]
     if action.student not in records.people.names:
         raise CourseError(f"The class has no student {action.student!r}.")
-    if isinstance(action, Choose):
+    if isinstance(action, ChooseWork):
         return [_group_choice(action.student, records, stamp)]
     stamp["student"] = action.student
     events = records.store.about(action.student)
-    if isinstance(action, Rule):
+    if isinstance(action, GiveRuling):
         return [_ruling(action, records, events, stamp)]
     question = _question(action.cell, records)
-    if isinstance(action, Give):
+    if isinstance(action, GiveMark):
         first: Event = _mark(action, question, records, events, stamp)
     elif any(mark.id == action.mark for mark in of_kind(ManualMark, events)):
         first = Undo(action.mark, **stamp)  # type: ignore[arg-type]
@@ -140,7 +140,7 @@ def _question(cell: str, records: Records) -> GradedQuestion:
 
 
 def _mark(
-    give: Give, question: GradedQuestion, records: Records, events: list[Event], stamp: dict
+    give: GiveMark, question: GradedQuestion, records: Records, events: list[Event], stamp: dict
 ) -> ManualMark:
     most, points = give.basis.out_of, give.points
     if most is None or not give.basis.work:
@@ -168,7 +168,7 @@ def _mark(
     )
 
 
-def _comment(action: Give | Retract, events: list[Event], stamp: dict) -> Iterator[Comment]:
+def _comment(action: GiveMark | UndoMark, events: list[Event], stamp: dict) -> Iterator[Comment]:
     """The new comment. Paragraphs that someone else has written meanwhile are kept."""
     earlier = (c.text for c in reversed(of_kind(Comment, events)) if c.cell == action.cell)
     current = next(earlier, "")
@@ -182,7 +182,7 @@ def paragraphs(text: str) -> list[str]:
     return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
 
 
-def _rubric_change(edit: Edit, records: Records, stamp: dict) -> RubricChange:
+def _rubric_change(edit: EditRubric, records: Records, stamp: dict) -> RubricChange:
     most = _question(edit.cell, records).max_points
     if abs(edit.points or 0) > most:
         raise CourseError(f"An item is worth {edit.points:g}. Give from {-most:g} to {most:g}.")
@@ -195,7 +195,7 @@ def _rubric_change(edit: Edit, records: Records, stamp: dict) -> RubricChange:
     return RubricChange(*fields, was=edit.was, settles=edit.settles, **stamp)
 
 
-def _ruling(rule: Rule, records: Records, events: list[Event], stamp: dict) -> Ruling:
+def _ruling(rule: GiveRuling, records: Records, events: list[Event], stamp: dict) -> Ruling:
     _require_within(rule.score or 0, records.assignment.max_score)
     if not rule.why.strip():
         raise CourseError("Give a reason.")

@@ -19,7 +19,7 @@ from classlib.grading.records import Records
 from classlib.marking.state import Json, twin_key
 from classlib.pages.templates import environment
 from classlib.reports import wording
-from classlib.reports.cells_html import ShownCell, shown_cells
+from classlib.reports.cells_html import ShownCell, shown_cells, unshown_pictures
 from classlib.reports.pictures import handed_in_pictures
 
 _PARTS = environment(__package__, "static").get_template("cells.html")
@@ -120,5 +120,4 @@ def _is_own(cell: ShownCell) -> bool:
 
 
 def _render(cells: list[ShownCell], pictures: dict[str, str]) -> Markup:
-    loose = {name: uri for name, uri in pictures.items() if all(uri not in c.source for c in cells)}
-    return Markup(_PARTS.render(cells=cells, pictures=loose))
+    return Markup(_PARTS.render(cells=cells, pictures=unshown_pictures(pictures, cells)))

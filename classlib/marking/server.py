@@ -42,7 +42,7 @@ class Exchange(msgspec.Struct):
     """A page sends what it has yet to see saved, and gets back what it has yet to see."""
 
     place: Place
-    reading: str = ""
+    snapshot: str = ""
     seen: int = 0
     actions: list[dict[str, Any]] = []
 
@@ -163,7 +163,7 @@ class _Exchange(_Handler):
         present = {p: at for p, at in self.served.places.items() if at[0] > now - _SECONDS_PRESENT}
         self.served.places = present | {sent.place.page: (now, sent.place)}
         others = [place for page, (_, place) in present.items() if page != sent.place.page]
-        state = class_state(session, sent.reading, sent.seen)
+        state = class_state(session, sent.snapshot, sent.seen)
         self.write({"state": state, "refused": refused, "others": msgspec.to_builtins(others)})
 
 

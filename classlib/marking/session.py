@@ -13,7 +13,7 @@ from classlib.grading.events import MarkingBegan, latest
 from classlib.grading.locking import locked
 from classlib.grading.records import Records
 from classlib.grading.results import ClassResults, StudentResult
-from classlib.marking.actions import Action, Choose, Edit, events_of
+from classlib.marking.actions import Action, ChooseWork, EditRubric, events_of
 from classlib.reports.class_report import write_report
 from classlib.reports.update import update_views
 from classlib.roster import deadlines, groups
@@ -34,7 +34,7 @@ class Session:
     def __init__(self, course: Course, name: str) -> None:
         self.course, self.name = course, name
         self.results: dict[str, StudentResult] = {}
-        self.reading = ""
+        self.snapshot = ""
         """Changes whenever everything has been read anew."""
         self.changes: list[str] = []
         """The students whose marks have been saved since then, in order."""
@@ -66,11 +66,11 @@ class Session:
                         receipt.new.append(action)
                 except CourseError as error:
                     receipt.refused[action.id] = str(error)
-            if any(isinstance(action, Choose) for action in receipt.new):
-                self._start_reading()  # there are other answers to mark now
+            if any(isinstance(action, ChooseWork) for action in receipt.new):
+                self._take_snapshot()  # there are other answers to mark now
             elif receipt.new:
                 students = {getattr(action, "student", "") for action in receipt.new}
-                is_for_all = any(isinstance(action, Edit) for action in receipt.new)
+                is_for_all = any(isinstance(action, EditRubric) for action in receipt.new)
                 self._note(self.records.results(None if is_for_all else sorted(students)))
         return receipt
 
@@ -101,13 +101,13 @@ class Session:
         if not self.identity:
             records.store.add(MarkingBegan(id=secrets.token_hex(8)))
             records.take_rubrics()
-        self._start_reading()
+        self._take_snapshot()
         events = (e for student in ["", *records.students] for e in records.store.about(student))
         self.authors = {event.id: event.by for event in events}
 
-    def _start_reading(self) -> None:
+    def _take_snapshot(self) -> None:
         self.results = {student.id: student for student in self.records.results().everyone}
-        self.reading, self.changes = secrets.token_hex(4), []
+        self.snapshot, self.changes = secrets.token_hex(4), []
 
     def _note(self, results: ClassResults) -> None:
         self.results |= {student.id: student for student in results.everyone}

@@ -58,10 +58,10 @@ _CAUSES = {
 }
 
 
-def class_state(session: Session, reading: str = "", seen: int = 0) -> Json:
-    """All of it, or for a page that has `seen` so many changes to this `reading`, what is new."""
-    state: Json = {"reading": session.reading, "seen": len(session.changes)}
-    is_whole = reading != session.reading
+def class_state(session: Session, snapshot: str = "", seen: int = 0) -> Json:
+    """All of it, or for a page that has `seen` so many changes to this `snapshot`, what is new."""
+    state: Json = {"snapshot": session.snapshot, "seen": len(session.changes)}
+    is_whole = snapshot != session.snapshot
     changed = session.results if is_whole else dict.fromkeys(session.changes[seen:])
     questions = session.records.assignment.questions
     if is_whole:

@@ -1,1 +1,1 @@
-"""What people read after grading: each student's feedback, and the class report."""
+"""What people read after grading: grades.csv, each student's feedback, and the class report."""

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from posixpath import basename, normpath
@@ -67,6 +67,11 @@ def shown_cells(
     return shown
 
 
+def unshown_pictures(pictures: Mapping[str, str], cells: Sequence[ShownCell]) -> dict[str, str]:
+    """Those that none of the cells draws."""
+    return {n: uri for n, uri in pictures.items() if all(uri not in c.source for c in cells)}
+
+
 def text_html(text: str, attachments: dict[str, Any], pictures: Mapping[str, str]) -> Markup:
     """Markdown with its pictures drawn. One that is neither attached nor beside it is named."""
     html = _rendered(text)
@@ -90,14 +95,14 @@ def text_html(text: str, attachments: dict[str, Any], pictures: Mapping[str, str
     return Markup(_IMAGE.sub(embed, str(html)))
 
 
-def markdown_html(text: str) -> Markup:
+def _markdown_html(text: str) -> Markup:
     return text_html(text, {}, {})
 
 
 @lru_cache(maxsize=1024)
 def comment_html(text: str) -> Markup:
     """What a marker typed. A tag that is not harmless is shown as they typed it."""
-    return markdown_html(safe_markdown(text))
+    return _markdown_html(safe_markdown(text))
 
 
 @lru_cache(maxsize=256)
@@ -146,7 +151,7 @@ def _output(output: dict[str, Any]) -> Markup:
         table = nh3.clean(data["text/html"], tags=nh3.ALLOWED_TAGS - {"img", "a"})
         return Markup(re.sub(r"<th([^>]*)></th>", r"<td\1></td>", table))
     if markdown := data.get("text/markdown") or data.get("text/latex"):
-        return markdown_html(markdown)
+        return _markdown_html(markdown)
     if "text/html" in data and data.get("text/plain", "<").startswith("<"):
         return Markup(nh3.clean(data["text/html"], tags=nh3.ALLOWED_TAGS - {"img", "a"}))
     return _preformatted(data.get("text/plain", ""), "stdout")

@@ -33,9 +33,8 @@ def write_grades(course: Course, results: ClassResults) -> None:
     ]
     path, state = course.grades(name) / FILE_NAME, course.state(name)
     if path.exists() and not any((state / copy).exists() for copy in (_WRITTEN, _WRITING)):
-        write_whole(
-            path.parent / "earlier" / FILE_NAME, path.read_bytes()
-        )  # it may have been edited
+        # It may have been edited.
+        write_whole(path.parent / "earlier" / FILE_NAME, path.read_bytes())
     write_rows(state / _WRITING, [header, *rows])
     write_whole(path, (state / _WRITING).read_bytes())
     (state / _WRITING).replace(state / _WRITTEN)
@@ -43,10 +42,8 @@ def write_grades(course: Course, results: ClassResults) -> None:
 
 def refuse_typed_marks(records: Records, results: ClassResults) -> None:
     """Raise a `CourseError` if grades.csv holds a mark that writing it anew would lose."""
-    path, state = (
-        records.course.grades(records.name) / FILE_NAME,
-        records.course.state(records.name),
-    )
+    path = records.course.grades(records.name) / FILE_NAME
+    state = records.course.state(records.name)
     copies = [state / copy for copy in (_WRITTEN, _WRITING) if (state / copy).exists()]
     if not (copies and path.exists()):
         return

@@ -24,7 +24,7 @@ from classlib.grading.gradebook.rows import Gradebook
 from classlib.grading.store import Store
 from classlib.grading.submission import mark_submission
 from classlib.intake.intake import take_in
-from classlib.marking.actions import Edit, Retract
+from classlib.marking.actions import EditRubric, UndoMark
 from classlib.marking.session import Session
 from classlib.reports.feedback import publish
 from tests.grading.courses import WRONG, Classroom, zipped
@@ -216,12 +216,12 @@ class Week:
     def undo(self, student):
         if (model := self.model[student]).before:
             (id_, model.marks), model.before = model.before, ()
-            self.save(Retract(student, WHY, id_, **stamp()))
+            self.save(UndoMark(student, WHY, id_, **stamp()))
 
     def reweight(self, _):
         self.weights[0] = self.chance.choice([0.5, 1, 2])
         item = self.session.records.rubrics[WHY][0]
-        self.save(Edit(WHY, item.id, points=self.weights[0], **stamp()))
+        self.save(EditRubric(WHY, item.id, points=self.weights[0], **stamp()))
 
     def override(self, student, scores=(None, None, 5.5, 6.5)):
         model, score = self.model[student], self.chance.choice(scores)

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from classlib import cli
 from classlib.grading.records import load_results
-from classlib.marking.actions import Give
+from classlib.marking.actions import GiveMark
 from classlib.marking.server import serve
 from classlib.marking.session import Session
 from tests.grading.courses import PS, written
@@ -64,7 +64,7 @@ def give(session, student, *places, by="ana", question="why", **fields):
     if "points" not in fields:
         fields["items"] = tuple(records.rubrics[asked.cell][place - 1].id for place in places)
     fields = {"follows": 0, "basis": records.run_of(student).basis(asked)} | fields
-    return Give(student=student, cell=asked.cell, **fields, **stamp(by))
+    return GiveMark(student=student, cell=asked.cell, **fields, **stamp(by))
 
 
 def stamp(by="ana"):

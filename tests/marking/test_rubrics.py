@@ -11,7 +11,7 @@ from classlib.assignment.guide import Criterion, guides, split_rubric
 from classlib.assignment.load import load_assignment
 from classlib.grading.reasons import Cause
 from classlib.grading.rubrics import Item, rubric_points
-from classlib.marking.actions import Edit, Rule
+from classlib.marking.actions import EditRubric, GiveRuling
 from classlib.marking.likeness import like_order
 from classlib.marking.session import Session
 from tests.grading.courses import Classroom, cell, prose, written
@@ -111,7 +111,7 @@ def test_marks_keep_their_items_when_the_author_edits_the_list(room):
     assert points(room) == {"ann": 2}
     assert result(room, "bob").holds[0].cause is Cause.RUBRIC_IN_DOUBT
     [gone] = [item.id for item in session.records.rubrics[WHY] if "Wholly" in item.text]
-    session.save([Edit(WHY, gone, removed=True, settles=True, **stamp())])
+    session.save([EditRubric(WHY, gone, removed=True, settles=True, **stamp())])
     assert points(room) == {"ann": 2, "bob": 0}
 
 
@@ -119,12 +119,12 @@ def test_two_changes_to_one_item_wait_for_a_person_in_either_order(room, tmp_pat
     session = Session(room.course, "ps")
     session.save([give(session, "ann", 1), give(session, "bob", 2)])
     item = session.records.rubrics[WHY][0].id
-    edits = [Edit(WHY, item, points=new, was={"points": 2}, **stamp()) for new in (1, 1.5)]
+    edits = [EditRubric(WHY, item, points=new, was={"points": 2}, **stamp()) for new in (1, 1.5)]
     for order in (1, -1):
         copy = Classroom(shutil.copytree(room.root, tmp_path / str(order)))
         (session := Session(copy.course, "ps")).save(edits[::order])
         assert points(copy) == {"bob": 1}
-        session.save([Edit(WHY, item, points=0.5, settles=True, **stamp())])
+        session.save([EditRubric(WHY, item, points=0.5, settles=True, **stamp())])
         assert points(copy) == {"ann": 0.5, "bob": 1}
 
 
@@ -139,7 +139,7 @@ def test_formgrader_and_overrides_go_on_working_beside_the_page(room):
     assert points(room) == {"ann": 1} and result(room, "bob").holds[0].cause is Cause.TWO_MARKS
     assert result(room, "bob").marks[-1].comment == "From Formgrader.\n\nFrom the page."
     content = session.records.work["eve"].content
-    unaware, aware = (Rule("eve", content, n, 5, why="second look", **stamp()) for n in (0, 1))
+    unaware, aware = (GiveRuling("eve", content, n, 5, why="again", **stamp()) for n in (0, 1))
     assert list(session.save([unaware, aware]).refused) == [unaware.id]
     room.override()
     assert result(room, "eve").score == 5

@@ -46,7 +46,7 @@ def test_sections_count_students_and_not_slips():
 
 
 def test_unnamed_answers_group_within_a_question():
-    group, *alone = findings.unnamed_groups(CLASS)
+    group, *alone = findings.unnamed_answers(CLASS)
     assert (group.question, [s.id for s in group.students]) == ("b", ["sim003", "sim004"])
     assert group.rivals_key and alone and not any(one.rivals_key for one in alone)
 
@@ -54,7 +54,7 @@ def test_unnamed_answers_group_within_a_question():
 def test_another_courses_answers_group_by_their_text():
     answers = ["x = n*2", "x = n * 2", "x = n + 2"]
     wrong = (student(n, mark("a", "wrong", answer=text)) for n, text in enumerate(answers))
-    groups = findings.unnamed_groups(results(*wrong))
+    groups = findings.unnamed_answers(results(*wrong))
     assert [[s.id for s in group.students] for group in groups] == [
         ["sim000", "sim001"],
         ["sim002"],

@@ -30,7 +30,7 @@ def show(page, html):
 
 
 def test_names_and_answers_full_of_html_stay_text(page):
-    show(page, render_report(CLASS, strays=(HOSTILE,)))
+    show(page, render_report(CLASS, unplaced=(HOSTILE,)))
     assert page.locator("script, img, [src], link").count() == 0
     for part in ("attention", "mistakes", "unnamed", "similar"):
         assert HOSTILE in page.locator(f"[aria-labelledby={part}]").inner_text()

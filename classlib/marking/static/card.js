@@ -6,7 +6,7 @@ let walk = null;
 let card = null;
 let showsNames = false;
 const undoable = [];
-const drafts = new Map(kept.all("draft ").map((left) => [keyOf(left), left]));
+const drafts = new Map(storage.all("draft ").map((left) => [keyOf(left), left]));
 
 const nameOf = (student) => [state.students[student].name, student].filter(Boolean).join(" · ");
 const walkGroups = () => groupTwins(walk.answers());
@@ -22,7 +22,7 @@ function startWalk(next, first) {
 
 function openAnswer({ student, cell }, news = "") {
   const { twin } = entryOf({ student, cell });
-  const opened = (card = { student, cell, twin, news, content: null, reading: state.reading });
+  const opened = (card = { student, cell, twin, news, content: null, snapshot: state.snapshot });
   const groups = walkGroups();
   const left = drafts.get(keyOf(card));
   if (left?.twin === twin) Object.assign(card, { seen: left.seen, draft: left.draft });
@@ -68,8 +68,8 @@ function refreshCard() {
   const entry = entryOf(card);
   if (!entry) return fill($("#notices"), notice("This student has handed in new work, which has yet to be graded."));
   if (entry.twin !== card.twin) return openAnswer(card, "This answer has just changed. Read it again.");
-  if (card.content && card.reading === state.reading) return drawCard();
-  card.reading = state.reading;
+  if (card.content && card.snapshot === state.snapshot) return drawCard();
+  card.snapshot = state.snapshot;
   drawGuide(questionOf(card.cell));
   loadContent(card);
 }
@@ -83,7 +83,7 @@ function changeDraft(fields) {
   Object.assign(card.draft, fields);
   const { student, cell, twin, seen, draft } = card;
   drafts.set(keyOf(card), { student, cell, twin, seen, draft });
-  kept.set(`draft ${keyOf(card)}`, drafts.get(keyOf(card)));
+  storage.set(`draft ${keyOf(card)}`, drafts.get(keyOf(card)));
   $("#fault").textContent = "";
   drawCard();
 }
@@ -102,7 +102,7 @@ function drawDrafts() {
 }
 
 function dropDraft() {
-  if (drafts.delete(keyOf(card))) kept.set(`draft ${keyOf(card)}`, undefined);
+  if (drafts.delete(keyOf(card))) storage.set(`draft ${keyOf(card)}`, undefined);
 }
 
 function tick(items, adjustment = card.draft.adjustment) {
@@ -170,7 +170,7 @@ function undo() {
   if (card && drafts.has(keyOf(card))) return dropDraft(), openAnswer(card);
   const last = undoable.pop();
   if (!last) return;
-  retract(last.marks);
+  undoMarks(last.marks);
   history.replaceState(null, "", last.hash || location.href);
   walk = last.walk;
   const [mark] = last.marks;
@@ -283,7 +283,7 @@ function drawSheet(mark) {
 
 /** The comments already given on this question that have the words being typed. */
 function drawReusable() {
-  const own = pending.filter((action) => action.cell === card.cell && action.type === "give").reverse();
+  const own = pending.filter((action) => action.cell === card.cell && action.type === "GiveMark").reverse();
   const all = new Map((state.comments[card.cell] ?? []).map((comment) => [comment.text, comment]));
   for (const text of own.flatMap((action) => paragraphs(action.comment))) all.has(text) || all.set(text, { text });
   const written = paragraphs(card.draft.comment);
@@ -331,7 +331,7 @@ async function showNotebooks(student, near) {
   }
 }
 
-function fileButtons(student, files) {
+function fileButtons(student, files, first) {
   const fetchFile = (name) => async () => download(name.split("/").at(-1), await request("file", { student, name }));
-  return el("p", { className: "strip wraps" }, files.length > 0 && "Download:", files.map((name) => button(name, fetchFile(name))));
+  return el("p", { className: "strip" }, first, files.length > 0 && "Download:", files.map((name) => button(name, fetchFile(name))));
 }

@@ -40,9 +40,11 @@ function causes() {
 function showAttention() {
   const body = el("div");
   function section([title, cases]) {
-    const alike = [...Map.groupBy(cases, ({ student, cell, hold }) => (cell && !showsNames ? cell + hold.html : `${student} ${cell}`)).values()];
-    const rows = alike.map(([{ student, cell, hold }, ...rest]) => {
-      if (!cell) return row(link(nameOf(student), "student", student), "All their work", el("span", { html: hold.html }));
+    const alike = [...Map.groupBy(cases, ({ student, cell, hold }) => (cell && showsNames ? student : "") + cell + hold.html).values()];
+    const rows = alike.map((same) => {
+      const [{ student, cell, hold }, ...rest] = same;
+      const names = () => same.map((one) => el("div", {}, link(nameOf(one.student), "student", one.student)));
+      if (!cell) return row(names(), "All their work", el("span", { html: hold.html }));
       const files = [...new Set([hold, ...rest.map((one) => one.hold)].map(({ file }) => file))];
       return row(
         link(showsNames ? nameOf(student) : counted(rest.length + 1, "answer"), "attention", title, student, cell),
@@ -92,7 +94,7 @@ function showStudents() {
 }
 
 function showStudent(id) {
-  const [top, files, past] = [el("div"), el("div"), el("ol", { className: "history" })];
+  const [top, files, marks, past] = [el("div"), el("div"), el("div"), el("ol", { className: "history" })];
   const [form, { holder }] = [rulingForm(id), state.students[id]];
   let [details, asked] = [{ totals: [], remarks: [] }, null];
 
@@ -115,9 +117,10 @@ function showStudent(id) {
       el("p", { className: "quiet" }, [`Status: ${STATUSES[student.status]}.`, ...details.remarks].join(" ")),
       [...new Set([student, state.students[holder]])].flatMap(({ holds }) => holds.map(holdNotice)),
       student.group && groupLines(id),
-      questions.length + totals.length > 0 && table(["Question", "Points", "Given by"], [el("tbody", {}, questions.map(questionRow)), el("tfoot", {}, totals)]),
     );
-    const waiting = pending.filter((action) => action.type === "rule" && action.student === id);
+    const rows = [el("tbody", {}, questions.map(questionRow)), el("tfoot", {}, totals)];
+    fill(marks, questions.length + totals.length > 0 && table(["Question", "Points", "Given by"], rows));
+    const waiting = pending.filter((action) => action.type === "GiveRuling" && action.student === id);
     fill(past, [...student.rulings, ...waiting].map((ruling) => {
       const what = [ruling.score != null && `set ${shown(ruling.score)}`, ruling.files.length && `chose ${ruling.files.join(", ")}`];
       const note = when(ruling.at) + (waiting.includes(ruling) ? ", not saved yet" : "");
@@ -128,7 +131,7 @@ function showStudent(id) {
   function arrived(found) {
     details = found;
     const isGraded = Object.keys(state.students[holder].marks).length > 0;
-    fill(files, fileButtons(holder, found.files), isGraded && button("Read the notebook", () => showNotebooks(holder)));
+    fill(files, fileButtons(holder, found.files, isGraded && button("Read the notebook", () => showNotebooks(holder))));
     const chosen = state.students[id].ruling?.files ?? [];
     const isAsked = found.notebooks.length > 1 || state.students[id].holds.length > 0 || chosen.length > 0;
     const boxes = found.notebooks.map((name) => el("label", {}, el("input", { type: "checkbox", value: name, checked: chosen.includes(name) }), ` ${name}`));
@@ -137,14 +140,14 @@ function showStudent(id) {
     draw();
   }
 
-  showList(draw, el("h1", {}, nameOf(id)), top, files, el("h2", {}, "Set the final score"), form, past);
+  showList(draw, el("h1", {}, nameOf(id)), top, files, marks, el("h2", {}, "Set the final score"), form, past);
 }
 
 /** Who hands in with a student, and the choice of whose work counts. */
 function groupLines(id) {
   const { holder, group } = state.students[id];
   const members = group.members.filter((member) => member !== id).flatMap((member) => [", ", link(nameOf(member), "student", member)]);
-  const choose = () => (act({ type: "choose", student: id }), redraw());
+  const choose = () => (act({ type: "ChooseWork", student: id }), redraw());
   const isShared = group.members.every((member) => state.students[member].holder === holder);
   return [
     el("p", {}, "In a group with ", members.slice(1), isShared ? ". A question’s mark counts for all of them." : "."),
@@ -175,7 +178,7 @@ function rulingForm(id) {
     const points = score.value.trim() ? readNumber(score.value, 0, most) : null;
     if (!why.value.trim()) throw new RangeError("Give a reason.");
     const files = [...form.querySelectorAll("fieldset :checked")].map((box) => box.value);
-    act({ type: "rule", student: id, content: student.content, follows: follows++, score: points, files, why: why.value.trim() });
+    act({ type: "GiveRuling", student: id, content: student.content, follows: follows++, score: points, files, why: why.value.trim() });
     why.value = "";
     redraw();
   });

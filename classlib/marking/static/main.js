@@ -51,7 +51,7 @@ function drawTabs() {
 
 function redraw() {
   drawSaving();
-  if (!state.reading) return;
+  if (!state.snapshot) return;
   if (!hasStarted) {
     hasStarted = true;
     showRoute();
@@ -141,7 +141,7 @@ addEventListener("click", (event) => {
 addEventListener("hashchange", () => hasStarted && showRoute());
 addEventListener("storage", () => share && (readOtherTabs(), redraw()));
 addEventListener("beforeunload", (event) => {
-  if (share ? !kept.works && log.length > inFile : pending.length) event.preventDefault();
+  if (share ? !storage.works && log.length > inFile : pending.length) event.preventDefault();
 });
 
 onSubmit($("#marks"), submit);
@@ -157,7 +157,7 @@ $("#naming").onclose = () => (marker ? card && $("#answer").focus() : askName())
 onSubmit($("#naming form"), () => {
   const name = $("#name").value.trim();
   if (!/^[^./\\:*?"<>|][^/\\:*?"<>|]*$/.test(name) || /^(formgrader|overrides\.csv)$/i.test(name)) throw new RangeError("Type a name, in letters, digits and spaces.");
-  kept.set("marker", (marker = name));
+  storage.set("marker", (marker = name));
   $("#naming").close();
   redraw();
 });
@@ -166,7 +166,7 @@ document.body.classList.toggle("alone", Boolean(share));
 forgetMarks();
 if (share) {
   takeState(share.state);
-  kept.set("opened", true); // to learn at once whether this browser keeps anything
+  storage.set("opened", true); // to learn at once whether this browser keeps anything
   redraw();
 } else {
   exchange();

@@ -1,6 +1,6 @@
 // The class as the store last had it, with this page's pending actions laid over it.
 
-const state = { reading: "", seen: 0, questions: [], students: {}, rubrics: {}, comments: {} };
+const state = { snapshot: "", seen: 0, questions: [], students: {}, rubrics: {}, comments: {} };
 let others = []; // where the other open pages are
 let rubricCache, markCache, pendingByAnswer;
 const answerCache = new Map();
@@ -26,7 +26,7 @@ function forgetMarks() {
 function rubricOf(cell) {
   if (rubricCache.has(cell)) return rubricCache.get(cell);
   const items = new Map((state.rubrics[cell] ?? []).map((item) => [item.id, item]));
-  for (const edit of pending.filter((action) => action.type === "edit" && action.cell === cell)) {
+  for (const edit of pending.filter((action) => action.type === "EditRubric" && action.cell === cell)) {
     const { text, html, points } = items.get(edit.item) ?? {};
     const words = edit.text == null ? { text, html } : { text: edit.text };
     if (edit.removed) items.delete(edit.item);
@@ -53,7 +53,7 @@ function markOf(answer) {
   const entry = entryOf(answer) ?? { points: null, excused: true };
   const own = pendingByAnswer.get(key) ?? [];
   const undone = new Set(own.map((action) => action.mark));
-  const given = own.filter((action) => action.type === "give");
+  const given = own.filter((action) => action.type === "GiveMark");
   const history = [...(entry.history ?? []), ...given].map((mark) => ({
     ...mark,
     undone: mark.undone || undone.has(mark.id),
@@ -121,12 +121,12 @@ function upcoming(groups, from) {
 /** Give one mark to each of these answers. `seen` has what the marker knew of each on opening it. */
 function give(seen, { items, adjustment, points, extra, why, comment }, basis) {
   const actions = seen.map(({ student, cell, follows, work, commentWas }) => ({
-    type: "give",
+    type: "GiveMark",
     student,
     cell,
     basis: { ...basis, work },
     follows,
-    revises: log.filter((old) => old.type === "give" && keyOf(old) === keyOf({ student, cell })).map((old) => old.id),
+    revises: log.filter((old) => old.type === "GiveMark" && keyOf(old) === keyOf({ student, cell })).map((old) => old.id),
     ...{ items, adjustment, points, extra, why, comment },
     comment_was: commentWas,
   }));
@@ -138,8 +138,8 @@ function asSeen(answer) {
   return { ...answer, follows, work: state.students[answer.student].work, commentWas: markOf(answer).comment };
 }
 
-function retract(marks) {
+function undoMarks(marks) {
   act(...marks.map(({ id, student, cell, comment, comment_was }) => (
-    { type: "retract", student, cell, mark: id, comment: comment_was, comment_was: comment }
+    { type: "UndoMark", student, cell, mark: id, comment: comment_was, comment_was: comment }
   )));
 }

@@ -22,7 +22,7 @@ function editRubric(cell) {
   }
 
   function change({ item, text, points, remove }) {
-    const edit = { type: "edit", cell, item: item?.id ?? newId(), settles: Boolean(item?.doubt), was: {} };
+    const edit = { type: "EditRubric", cell, item: item?.id ?? newId(), settles: Boolean(item?.doubt), was: {} };
     if (remove.checked) return { ...edit, removed: true };
     if (!item && !text.value.trim() && !points.value.trim()) return null;
     if (!text.value.trim()) throw new RangeError("An item has no words. Give it some, or tick Remove.");

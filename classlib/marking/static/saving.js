@@ -4,7 +4,7 @@ const PAGE = newId();
 const token = new URLSearchParams(location.search).get("token");
 
 /** The browser's storage, with a key for each value so that two tabs cannot overwrite each other. */
-const kept = {
+const storage = {
   prefix: `classlib ${identity} ${JSON.stringify(share?.marker ?? "")} `,
   works: true,
   set(name, value) {
@@ -26,13 +26,13 @@ const kept = {
   },
 };
 
-let marker = share?.marker ?? kept.all("marker")[0] ?? "";
+let marker = share?.marker ?? storage.all("marker")[0] ?? "";
 const merged = new Set(share?.merged);
-const log = kept.all("action "); // all that this page has done, or found left over
+const log = storage.all("action "); // all that this page has done, or found left over
 let pending = log.filter((action) => !merged.has(action.id)); // what the store is not known to have
-let refusals = kept.all("refusal ");
+let refusals = storage.all("refusal ");
 let outage = ""; // why the server cannot save
-let inFile = kept.all("in file")[0] ?? 0; // how much of the log the last saved file had
+let inFile = storage.all("in file")[0] ?? 0; // how much of the log the last saved file had
 
 const storageName = (action) => `action ${action.at} ${action.id}`;
 
@@ -41,7 +41,7 @@ function act(...actions) {
     // Times only go forward, since they are the order in which actions are read back.
     const time = Math.max(Date.now(), Date.parse(log.at(-1)?.at ?? 0) + 1);
     Object.assign(action, { id: newId(), by: marker, at: new Date(time).toISOString() });
-    kept.set(storageName(action), action);
+    storage.set(storageName(action), action);
     log.push(action);
     pending.push(action);
   }
@@ -53,7 +53,7 @@ function act(...actions) {
 /** Take up what another tab of this one-file page has done. */
 function readOtherTabs() {
   const known = new Set(log.map((action) => action.id));
-  const news = kept.all("action ").filter((action) => !known.has(action.id));
+  const news = storage.all("action ").filter((action) => !known.has(action.id));
   log.push(...news);
   pending.push(...news);
   forgetMarks();
@@ -64,7 +64,7 @@ function saveFile() {
   const actions = share ? log : pending;
   const content = { format: "classlib marks 1", assignment, identity, actions };
   download(`${assignment}-${marker}-marks.json`, JSON.stringify(content));
-  if (share) kept.set("in file", (inFile = log.length));
+  if (share) storage.set("in file", (inFile = log.length));
   redraw();
 }
 
@@ -88,7 +88,7 @@ async function exchange() {
   isExchanging = true;
   const actions = pending.slice(0, 500);
   const place = { page: PAGE, by: marker, cell: card?.cell ?? "", student: card?.student ?? "" };
-  const body = { place, reading: state.reading, seen: state.seen, actions };
+  const body = { place, snapshot: state.snapshot, seen: state.seen, actions };
   const reply = await request("exchange", { body }).catch((error) => void (outage = error.message));
   isExchanging = false;
   if (reply) {
@@ -96,8 +96,8 @@ async function exchange() {
     for (const action of actions) {
       const why = reply.refused[action.id];
       if (why) refusals.push({ action, why });
-      if (why) kept.set(`refusal ${action.id}`, { action, why });
-      kept.set(storageName(action), undefined);
+      if (why) storage.set(`refusal ${action.id}`, { action, why });
+      storage.set(storageName(action), undefined);
     }
     pending = pending.slice(actions.length);
     others = reply.others;
@@ -110,7 +110,7 @@ async function exchange() {
 function drawSaving() {
   const unfiled = share && log.length - inFile;
   let words = "All saved";
-  if (share && !kept.works) words = unfiled > 0 ? `${unfiled} not saved` : "Saved to a file";
+  if (share && !storage.works) words = unfiled > 0 ? `${unfiled} not saved` : "Saved to a file";
   else if (share) words = unfiled > 0 ? `Kept in this browser; ${unfiled} not yet in a file` : log.length ? "Saved to a file" : "";
   else if (refusals.length || (outage && pending.length)) words = `${pending.length + refusals.length} not saved`;
   else if (pending.length) words = "Saving…";
@@ -120,17 +120,17 @@ function drawSaving() {
   $("#save-file").hidden = !(share || (outage && pending.length));
 
   const problems = refusals.slice(0, 3).map(({ action, why }) => {
-    const what = { give: "A mark", retract: "An undo", edit: "A change to the rubric", rule: "A decision", choose: "A choice of work" };
+    const what = { GiveMark: "A mark", UndoMark: "An undo", EditRubric: "A change to the rubric", GiveRuling: "A decision", ChooseWork: "A choice of work" };
     const whose = action.student ? ` for ${action.student}` : "";
     const comment = action.comment ? ` Its comment was: ${action.comment}` : "";
     return el("p", {}, `${what[action.type]}${whose} was not saved. ${why}${comment} `, button("Dismiss", () => {
       refusals = refusals.filter((refusal) => refusal.action.id !== action.id);
-      kept.set(`refusal ${action.id}`, undefined);
+      storage.set(`refusal ${action.id}`, undefined);
       redraw();
     }));
   });
   if (outage) problems.push(el("p", {}, pending.length ? `Not saved yet. ${outage}` : outage));
-  if (!kept.works && (share || outage)) {
+  if (!storage.works && (share || outage)) {
     problems.push(el("p", {}, "This browser keeps nothing for this page. Press Save file before you close it."));
   }
   fill($("#trouble"), problems);

@@ -66,8 +66,8 @@ class LectureSection:
 
 
 @dataclass(frozen=True)
-class Group:
-    """Students with one wrong answer that no known mistake explains."""
+class UnnamedAnswer:
+    """One wrong answer that no known mistake explains, with the students who gave it."""
 
     question: str
     students: tuple[StudentResult, ...]
@@ -132,20 +132,20 @@ def sections(results: ClassResults) -> list[LectureSection]:
     return sorted(found, key=lambda one: (-one.mistakes[0].students, -one.students, one.see))
 
 
-def unnamed_groups(results: ClassResults) -> list[Group]:
-    """Students with one unexplained wrong answer, by its fingerprint or else its text."""
+def unnamed_answers(results: ClassResults) -> list[UnnamedAnswer]:
+    """The unexplained wrong answers, told apart by their fingerprints or else their text."""
     same: dict[tuple[str, str], list[Answer]] = defaultdict(list)
     for student, mark in _answers(results):
         if mark.kind in ("wrong", "error", "partly right") and outcome(mark) != "right":
             likeness = mark.fingerprint or "".join(mark.answer.split())
             same[mark.question, likeness].append((student, mark))
     right = Counter(mark.question for _, mark in _answers(results) if mark.kind == "right")
-    groups = [
-        Group(question, tuple(student for student, _ in answers), answers[0][1], right[question])
+    found = [
+        UnnamedAnswer(question, tuple(s for s, _ in answers), answers[0][1], right[question])
         for (question, likeness), answers in same.items()
         if likeness and (len(answers) > 1 or answers[0][1].kind != "error")
     ]
-    return sorted(groups, key=lambda group: (not group.rivals_key, -len(group.students)))
+    return sorted(found, key=lambda one: (not one.rivals_key, -len(one.students)))
 
 
 def _marked(results: ClassResults) -> list[StudentResult]:

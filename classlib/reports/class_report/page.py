@@ -29,12 +29,12 @@ _STATUSES = {
 def write_report(records: Records, results: ClassResults) -> Path:
     """Write report.html, unless the hash at its end says that nothing in it would change."""
     path = records.course.grades(records.name) / "report.html"
-    strays = tuple(unplaced_files(records.people))
+    unplaced = tuple(unplaced_files(records.people))
     titles = {name: guide.title for name, guide in guides(records.assignment).items()}
-    stamp = f"\n<!-- {digest(package_digest(), results, strays, titles)} -->\n"
+    stamp = f"\n<!-- {digest(package_digest(), results, unplaced, titles)} -->\n"
     if not (path.exists() and path.read_bytes().endswith(stamp.encode())):
         links = {s.id: _link(records, s) for s in results.students if s.id in records.work}
-        write_whole(path, render_report(results, strays, titles, links) + stamp)
+        write_whole(path, render_report(results, unplaced, titles, links) + stamp)
     return path
 
 
@@ -49,11 +49,11 @@ def _link(records: Records, student: StudentResult) -> str:
 
 def render_report(
     results: ClassResults,
-    strays: tuple[str, ...] = (),
+    unplaced: tuple[str, ...] = (),
     titles: Mapping[str, str] | None = None,
     links: Mapping[str, str] | None = None,
 ) -> str:
-    outcomes, groups = findings.outcomes(results), findings.unnamed_groups(results)
+    outcomes, unnamed = findings.outcomes(results), findings.unnamed_answers(results)
     imperfect = [row for row in outcomes if row.mean_share is not None and row.mean_share < 1]
     pairs, pair_count = similarity.similar_pairs(results, MOST_PAIRS)
     pages = environment("classlib.reports", ".")
@@ -69,14 +69,14 @@ def render_report(
         attention=results.having(Status.NEEDS_ATTENTION),
         missing=results.having(Status.MISSING),
         unmarked=results.having(Status.NEEDS_MARKING),
-        unplaced=strays,
+        unplaced=unplaced,
         scores=findings.scores(results),
         outcomes=outcomes,
         kinds=[kind for kind in _KINDS if any(row.counts[kind] for row in outcomes)],
         hardest=min(imperfect, key=lambda row: row.mean_share or 0, default=None),
         sections=findings.sections(results),
-        groups=groups,
-        doubted=len({group.question for group in groups if group.rivals_key}),
+        unnamed=unnamed,
+        doubted=len({answer.question for answer in unnamed if answer.rivals_key}),
         pairs=pairs,
         pair_count=pair_count,
         few=similarity.few(sum(bool(student.marks) for student in results.students)),

@@ -12,7 +12,13 @@ from classlib.checks.show import with_code
 from classlib.grading.results import StudentResult
 from classlib.pages.templates import environment
 from classlib.reports import wording
-from classlib.reports.cells_html import comment_html, line_html, shown_cells, text_html
+from classlib.reports.cells_html import (
+    comment_html,
+    line_html,
+    shown_cells,
+    text_html,
+    unshown_pictures,
+)
 
 
 def render_page(
@@ -31,7 +37,7 @@ def render_page(
         marks={assignment.graded[mark.question][1]: mark for mark in student.marks},
         numbers={mark.question: number for number, mark in enumerate(student.marks, 1)},
         notebooks=shown,
-        pictures={n: uri for n, uri in pictures.items() if all(uri not in c.source for c in cells)},
+        pictures=unshown_pictures(pictures, cells),
     )
 
 
