@@ -66,8 +66,11 @@ def choose(
             why = Withheld.NOT_FINAL if mark is None else Withheld.NO_ROW
         elif theirs:
             why = Withheld.SET_THERE
-        elif history.is_blind and history.uploaded.get(entry.person.id) == mark:
-            why = None if student.id in replace else Withheld.THERE_ALREADY
+        elif history.uploaded.get(entry.person.id) == mark and student.id not in replace:
+            # Where feedback goes in the sheet, the row would erase what staff have added to it.
+            is_same = history.has_feedback(entry.person.id, Sent(student, entry).feedback_digest)
+            if history.is_blind or (is_same and not lms.takes_feedback_files):
+                why = Withheld.THERE_ALREADY
         if entry and not why:
             upload.sent.append(Sent(student, entry))
         else:

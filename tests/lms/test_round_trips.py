@@ -54,8 +54,8 @@ def test_students_alone(room, kind):
     grade(room, lms)
     export_and_upload(room, lms, kind)
     assert lms.marks == {ALPHA: 20, BETA: 6, GAMMA: 19}
-    # Moodle and Blackboard replace feedback. The others would show it twice.
-    assert set(lms.feedback) == ({BETA, ALPHA} if kind in ("moodle", "blackboard") else {BETA})
+    # Moodle replaces our file. The others would show it twice, or lose what staff have added.
+    assert set(lms.feedback) == ({BETA, ALPHA} if kind == "moodle" else {BETA})
 
 
 @every_lms
