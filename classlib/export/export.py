@@ -70,7 +70,7 @@ class Export:
                 f"Feedback that {lms} has already is not sent again ({self.delivered}). If its zip "
                 "was never uploaded, add --replace and the students' ids."
             )
-        if pages := self.returned.by_hand:
+        if pages := list(self.returned.by_hand.values()):
             yield f"{lms} has no upload to return these feedback pages on, so send them by hand:"
             shown = pages if len(pages) <= _MOST_NAMED else [pages[0].parent]
             yield from (f"  {path.relative_to(self.records.course.root)}" for path in shown)
@@ -82,8 +82,22 @@ class Export:
             if self.returned.zipped and not self.lms.replaces_feedback_files:
                 yield "It would also send again any feedback that has been uploaded since."
             yield _fresh(self.lms)
+        if self.lms.individual_marks and (uneven := self._uneven_groups()):
+            yield (
+                f"Marks differ within a group ({', '.join(uneven)}). First turn on "
+                f"{self.lms.individual_marks}, or {lms} gives one of them to every member."
+            )
         feedback = f"{grades}_feedback.zip" if self.returned.zipped else ""
         yield from self.lms.steps(f"{grades}.csv", feedback, upload.entries)
+
+    def _uneven_groups(self) -> list[str]:
+        """The students who are sent a mark that someone else in their group is not to have."""
+        marks: dict[str, object] = {one.student.id: one.entry.mark for one in self.upload.sent}
+        sent = list(marks)
+        for one in self.upload.left_out:
+            marks[one.student.id] = one.theirs or one.ours
+        members = self.records.people.members
+        return [s for s in sent if any(marks.get(m, marks[s]) != marks[s] for m in members(s))]
 
     def _left_out(self) -> Iterator[str]:
         groups: dict[str, list[LeftOut]] = defaultdict(list)
@@ -159,6 +173,8 @@ def export(
             or not history.has_feedback(row := one.entry.person.id, feedback[row])
         ]
         returned = write_feedback(records, results, listed, new, grades / f"{to}_feedback.zip")
+        for row in returned.by_hand if lms.takes_feedback_files else ():
+            del feedback[row]  # no roster can show that it has arrived
         marks = {entry.person.id: entry.mark for entry in upload.entries}
         replaced = tuple(one.entry.person.id for one in upload.sent if one.student.id in replace)
         records.store.add(Exported(lms.column_name(target), marks, replaced, feedback))

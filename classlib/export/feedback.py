@@ -23,7 +23,8 @@ BY_HAND = "send_by_hand"
 class Returned:
     zipped: set[str] = field(default_factory=set)
     """The names in the zip."""
-    by_hand: list[Path] = field(default_factory=list)
+    by_hand: dict[str, Path] = field(default_factory=dict)
+    """The page of each row whose feedback is not in the zip."""
 
 
 def write_feedback(
@@ -63,8 +64,9 @@ def write_feedback(
                     archive.writestr(name, content)
                     returned.zipped.add(name)
             if not files:
-                returned.by_hand.append(path.parent / BY_HAND / f"{one.student.id}.html")
-                write_whole(returned.by_hand[-1], feedback.html(one.student))
+                page = path.parent / BY_HAND / f"{one.student.id}.html"
+                write_whole(page, feedback.html(one.student))
+                returned.by_hand[one.entry.person.id] = page
     if not lms.takes_feedback_files:
         path.unlink()
     return returned

@@ -171,6 +171,9 @@ def _carry_out(people: ClassList, plan: Plan, intake: Intake) -> None:
 
 def _unknown_groups(people: ClassList, plan: Plan) -> list[str]:
     """Say so if work has a student's id but not their name, as Canvas gives a group's."""
+    # One assignment's groups must not be taken for the next one's.
+    if not people.teams and (people.course.root / groups.FILE_NAME).exists():
+        return [f"  If {people.name} is group work, add: --groups {groups.FILE_NAME}"]
     named = [
         files.owner.name
         for student, files in plan.hand_ins.items()

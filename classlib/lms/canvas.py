@@ -34,6 +34,7 @@ class Canvas(Adapter):
     maximum_name = "Points Possible"
     id_pattern = "[0-9]+"
     takes_late_penalty = True
+    individual_marks = "Assign Grades to Each Student Individually"
 
     def labels(self, files: Files, roster: Roster | None) -> dict[PurePosixPath, Label]:
         people = roster.people if roster and roster.kind == self.kind else ()

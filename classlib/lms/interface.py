@@ -42,6 +42,8 @@ class Adapter:
     """Whether it applies a late policy of its own to the marks that it imports."""
     guards_newer_marks = False
     """Whether it skips a row that was marked after the roster was downloaded."""
+    individual_marks = ""
+    """The setting without which it gives one member's mark to their whole group, if it has one."""
     takes_feedback_files = True
     replaces_feedback_files = False
     """Otherwise a file that is uploaded twice reaches the student twice."""

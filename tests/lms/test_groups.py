@@ -99,3 +99,9 @@ def test_a_member_who_is_not_on_the_roster_is_named(room):
     write(room.root / "grades/hw1/groups.csv", TOGETHER + "A,0030\nC,0099\n")
     [warning] = warnings(Records(room.course, "hw1"))
     assert warning.endswith("no mark: 0030 (line 5).")
+
+
+def test_groups_in_the_courses_root_are_offered_and_not_assumed(bare, take):
+    write(bare.root / "groups.csv", TOGETHER)
+    assert take({"0001.ipynb": work()}, PLAIN).lines[-1].endswith("add: --groups groups.csv")
+    assert not class_list(bare).teams

@@ -76,3 +76,17 @@ def test_groups(room, kind):
     assert {student: row["score"] for student, row in room.rows().items()} == scores
     pages = {name.split("/")[0]: ADVICE in p for name, p in tree(room.root / "feedback").items()}
     assert pages == {lms.id_of(user): told[user][0] for user in told}
+
+
+def test_canvas_with_a_mark_for_one_member_alone(room, capsys):
+    lms = SYSTEMS["canvas"]({"Team_1": [ALPHA, GAMMA], "Team_2": [BETA, DELTA]})
+    for user in (ALPHA, BETA):
+        lms.submit(user, hand_in(room, why="YOUR ANSWER HERE"))
+    grade(room, lms)
+    room.override("103,,2,did not take part")
+    export_and_upload(room, lms, "canvas")
+    assert "within a group (101, 103). First turn on Assign Grades" in capsys.readouterr().out
+    # The group's upload cannot carry their page, which is still to be sent after the next export.
+    export_and_upload(room, lms, "canvas")
+    assert [*tree(room.root / "grades/hw1/send_by_hand")] == ["103.html"]
+    assert [len(lms.feedback[user]) for user in (ALPHA, BETA, DELTA)] == [1, 1, 1]
