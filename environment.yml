@@ -6,8 +6,7 @@ dependencies:
   - python>=3.11
   - pip
   - alembic
-  - beautifulsoup4
-  - charset-normalizer
+  - beautifulsoup4>=4.10
   - contourpy
   - cycler
   - filelock

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from classlib.errors import CourseError
 from classlib.files import write_whole
@@ -125,10 +125,10 @@ def _text(path: Path) -> str:
     data = path.read_bytes()
     if data.startswith(_WORKBOOKS):
         raise CourseError(f"{path} is a workbook or a zip. Save the class list as CSV (UTF-8).")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None:
         raise CourseError(f"{path} is not text that can be read. Save it as CSV (UTF-8).")
-    return str(text)
+    return text
 
 
 def _rows(path: Path, lines: list[str], separator: str, above: int) -> Iterator[Row]:

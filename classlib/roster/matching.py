@@ -20,8 +20,8 @@ def spellings(name: str) -> set[str]:
 
 
 def _folded(text: str) -> str:
-    """A name without case, punctuation or Latin accents, which file names often lose."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    """A name without case, punctuation, invisible marks or accents, which file names lose."""
+    bare = re.sub("[\u0300-\u036f\u200b-\u200f]", "", unicodedata.normalize("NFKD", text))
     return re.sub(r"[\s!-/:-@\[-`{-~‘’]", "", bare).casefold()
 
 

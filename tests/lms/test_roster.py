@@ -4,6 +4,8 @@ import io
 import pytest
 
 from classlib.errors import CourseError
+from classlib.lms.model import Owner
+from classlib.roster.matching import Directory
 from classlib.roster.reading import read_roster
 from tests.lms.making import CANVAS, MOODLE, PLAIN, write
 from tests.lms.systems import Blackboard, Brightspace
@@ -95,3 +97,11 @@ def test_plain_lists_under_other_titles(tmp_path, text):
 def test_a_roster_that_cannot_be_trusted_names_the_cause(tmp_path, text, cause):
     with pytest.raises(CourseError, match=f"class.csv.*{cause}"):
         read_roster(write(tmp_path / "class.csv", text))
+
+
+def test_an_invisible_character_in_one_name_garbles_no_other(tmp_path):
+    path = tmp_path / "class.csv"
+    path.write_text("id,name\n1,Simulated Müller\n2,Simulated\u200b Li\n", encoding="utf-8")
+    found = Directory(read_roster(path)).find
+    for number, name in enumerate(["Simulated Müller", "Simulated Li"], 1):
+        assert [person.id for person in found(Owner("plain", name))] == [str(number)]
