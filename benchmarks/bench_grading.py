@@ -1,8 +1,8 @@
 """`classlib grade` beside nbgrader's autograde, generate_feedback and export.
 
-Both run as commands, from a cold start, on the same submissions. Stock nbgrader is serial, so it
-is timed on two small classes and scaled along the line through them. ``BENCH_STUDENTS`` (100)
-sets the size of the class; the large class is ten times that.
+Both run as commands, from a cold start and in turns. Stock nbgrader is serial, so each of its
+turns takes a part of the class, and is scaled by the usual time from one student's files to the
+next's. ``BENCH_STUDENTS`` (100) sets the size of the class; the large class is ten times that.
 """
 
 import compileall
@@ -18,81 +18,95 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
+from statistics import mean, median
 
 import nbformat
 import nbgrader
 import psutil
 
 from benchmarks import ROOT, Row, duration
+from benchmarks.courses import write_class
 from classlib.demo.students import simulate
 
 STUDENTS = int(os.environ.get("BENCH_STUDENTS", "100"))
-STOCK_CLASSES = (1, 7)
+TURNS, STOCK_STUDENTS = 2, 6
 LOOKS_PER_SAMPLE = 20
 GUIDE = Path(nbgrader.__file__).parent / "docs/source/user_guide"
-
-MakeClass = Callable[[Path, str, int], None]
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    peak_bytes: int
     scores: dict[str, float]
+    peak_bytes: int = 0
+    each: float = 0
+    """What one more submission would add."""
+
+    def scaled(self, students: int) -> float:
+        return self.seconds + self.each * (students - len(self.scores))
 
 
 def rows() -> Iterator[Row]:
     compileall.compile_dir(sysconfig.get_path("purelib"), quiet=2, workers=0)
     with tempfile.TemporaryDirectory() as scratch:
-        folders = (Path(scratch, str(number)) for number in count())
-
-        def fresh(make: MakeClass, name: str, size: int) -> Path:
-            make(folder := next(folders), name, size)
-            return folder
-
-        def compare(make: MakeClass, name: str) -> tuple[Path, Run, Callable[[int], float]]:
-            few, more = (_stock(fresh(make, name, size), name) for size in STOCK_CLASSES)
-            each = (more.seconds - few.seconds) / (STOCK_CLASSES[1] - STOCK_CLASSES[0])
-            ours = _ours(folder := fresh(make, name, STUDENTS), name)
-            if differing := [s for s in more.scores if ours.scores.get(s) != more.scores[s]]:
-                raise AssertionError(f"{name}: the marks of {differing} are not stock's")
-            return folder, ours, lambda size: few.seconds + each * (size - STOCK_CLASSES[0])
-
-        folder, usual, stock = compare(_our_class, "ex03")
-        whole = stock(STUDENTS)
-        yield _speed(f"ex03 (scikit-learn), {STUDENTS} submissions", usual, whole, 15)
-        yield _speed("the same class again, unchanged", _ours(folder, "ex03"), whole, 100)
-        one = _ours(fresh(_our_class, "ex03", 1), "ex03")
-        yield _speed("ex03, one submission", one, stock(1), 1, scaled=False)
-        for make, name, what in [
-            (_our_class, "hw1", "hw1 (a homework)"),
-            (_guide_class, "ps1", "ps1 (nbgrader's sample course)"),
+        for name, make, what in [
+            ("basics", write_class, "plain Python"),
+            ("figures", write_class, "NumPy and matplotlib"),
+            ("wrangling", write_class, "pandas"),
+            ("project", write_class, "three notebooks"),
+            ("ps1", _guide_class, "nbgrader's sample course"),
+            ("hw1", _our_class, "a homework"),
+            ("ex03", _our_class, "scikit-learn"),
         ]:
-            _, ours, stock = compare(make, name)
-            yield _speed(f"{what}, {STUDENTS} submissions", ours, stock(STUDENTS), 15)
+            make(course := Path(scratch, name), name, STUDENTS)
+            ours, stock = _in_turns(course)
+            whole = stock.scaled(STUDENTS)
+            yield _speed(f"{name} ({what}), {STUDENTS} submissions", ours, whole, 20)
         # Memory swings as runs come and go, so both peaks are taken from as many samples.
-        watched = _ours(fresh(_our_class, "ex03", STUDENTS), "ex03", LOOKS_PER_SAMPLE // 10)
-        large = _ours(fresh(_our_class, "ex03", 10 * STUDENTS), "ex03")
-        yield from _growth(replace(usual, peak_bytes=watched.peak_bytes), large)
+        watched = _ours(graded := _copy(course), LOOKS_PER_SAMPLE // 10)
+        yield _speed(f"{name} again, unchanged", _ours(graded).seconds, whole, 100)
+        one = _ours(_copy(course, slice(1)))
+        yield _speed(f"{name}, one submission", one.seconds, stock.scaled(1), 1)
+        make(large := Path(scratch, "large", name), name, 10 * STUDENTS)
+        yield from _growth(name, replace(watched, seconds=ours), _ours(large, LOOKS_PER_SAMPLE))
 
 
-def _speed(what: str, ours: Run, stock: float, target: int, scaled: bool = True) -> Row:
-    ratio = stock / ours.seconds
-    peer = f"nbgrader {duration(stock)}{' (scaled)' * scaled}"
+def _in_turns(course: Path) -> tuple[float, Run]:
+    """Our mean time and stock's quickest turn, so that a slow spell counts only against us."""
+    ours, stock = [], []
+    for first in range(0, TURNS * STOCK_STUDENTS, STOCK_STUDENTS):
+        stock.append(_stock(_copy(course, slice(first, first + STOCK_STUDENTS))))
+        ours.append(_ours(_copy(course)))
+        if differing := stock[-1].scores.items() - ours[-1].scores.items():
+            raise AssertionError(f"{course.name}: our marks are not stock's {sorted(differing)}")
+    return mean(run.seconds for run in ours), min(stock, key=lambda run: run.scaled(STUDENTS))
+
+
+def _copy(course: Path, students: slice = slice(None)) -> Path:
+    """An ungraded copy of the course, with only these students."""
+    copy = Path(tempfile.mkdtemp(dir=course.parent), course.name)
+    shutil.copytree(course, copy, ignore=shutil.ignore_patterns("submitted"))
+    for student in sorted((course / "submitted").iterdir())[students]:
+        shutil.copytree(student, copy / "submitted" / student.name)
+    return copy
+
+
+def _speed(what: str, ours: float, stock: float, target: int) -> Row:
+    ratio, peer = stock / ours, f"nbgrader {duration(stock)} (scaled)"
     goal, met = f"at least {target}×", ratio >= target
-    return Row(what, duration(ours.seconds), peer, f"{ratio:.1f}× as fast", goal, met)
+    return Row(what, duration(ours), peer, f"{ratio:.1f}× as fast", goal, met)
 
 
-def _growth(usual: Run, large: Run) -> Iterator[Row]:
+def _growth(name: str, usual: Run, large: Run) -> Iterator[Row]:
     pairs: dict[str, tuple[float, float, Callable[[float], str]]] = {
         "time per submission": (large.seconds / 10 / STUDENTS, usual.seconds / STUDENTS, duration),
         "peak memory": (large.peak_bytes, usual.peak_bytes, lambda n: f"{n / 2**20:.0f} MB"),
     }
     for what, (many, few, show) in pairs.items():
         yield Row(
-            f"ex03, {10 * STUDENTS:,} submissions: {what}",
+            f"{name}, {10 * STUDENTS:,} submissions: {what}",
             show(many),
             f"ours at {STUDENTS}: {show(few)}",
             f"{many / few - 1:+.0%}",
@@ -137,18 +151,27 @@ def _guide_class(folder: Path, name: str, size: int) -> None:
         path.write_text(json.dumps(notebook), encoding="utf-8")
 
 
-def _ours(folder: Path, name: str, looks: int = LOOKS_PER_SAMPLE) -> Run:
-    seconds, peak = _measure(folder, ["classlib", "grade", name], looks)
-    return Run(seconds, peak, _scores(folder / "grades" / name / "grades.csv", "auto_score"))
+def _ours(folder: Path, looks: int = 0) -> Run:
+    """Grade the assignment that the course's folder is named after."""
+    seconds, peak = _measure(folder, ["classlib", "grade", folder.name], looks)
+    return Run(seconds, _scores(folder / "grades" / folder.name / "grades.csv", "auto_score"), peak)
 
 
-def _stock(folder: Path, name: str) -> Run:
+def _stock(folder: Path) -> Run:
     """Releasing the assignment, which makes stock's gradebook, is not timed."""
-    _measure(folder, ["nbgrader", "generate_assignment", name, "--force"])
-    steps = [["autograde", name], ["generate_feedback", name], ["export"]]
-    measured = [_measure(folder, ["nbgrader", *step]) for step in steps]
-    seconds, peaks = zip(*measured, strict=True)
-    return Run(sum(seconds), max(peaks), _scores(folder / "grades.csv", "score"))
+    _measure(folder, ["nbgrader", "generate_assignment", folder.name, "--force"])
+    steps = [["autograde", folder.name], ["generate_feedback", folder.name], ["export"]]
+    seconds = sum(_measure(folder, ["nbgrader", *step])[0] for step in steps)
+    each = _median_gap(folder / "autograded", "*.ipynb") + _median_gap(
+        folder / "feedback", "*.html"
+    )
+    return Run(seconds, _scores(folder / "grades.csv", "score"), each=each)
+
+
+def _median_gap(step: Path, pattern: str) -> float:
+    """The time from one student's last file to the next's. Starting up and stalls are left out."""
+    ends = (max(path.stat().st_mtime for path in own.rglob(pattern)) for own in step.iterdir())
+    return median(later - earlier for earlier, later in pairwise(sorted(ends)))
 
 
 def _scores(path: Path, column: str) -> dict[str, float]:
@@ -156,8 +179,8 @@ def _scores(path: Path, column: str) -> dict[str, float]:
         return {row["student_id"]: float(row[column]) for row in csv.DictReader(file)}
 
 
-def _measure(folder: Path, command: list[str], looks: int = LOOKS_PER_SAMPLE) -> tuple[float, int]:
-    """The wall time, and the peak memory of the command and all that it started."""
+def _measure(folder: Path, command: list[str], looks: int = 0) -> tuple[float, int]:
+    """The wall time and, with `looks`, the peak memory of the command and all that it started."""
     start, peak = time.perf_counter(), 0
     with (
         (folder / "log.txt").open("w") as log,
@@ -167,7 +190,7 @@ def _measure(folder: Path, command: list[str], looks: int = LOOKS_PER_SAMPLE) ->
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.05)
                 break
-            if look % looks == 0:
+            if looks and look % looks == 0:
                 peak = max(peak, _memory(process.pid))
     if process.returncode:
         raise AssertionError(f"{command} failed:\n{(folder / 'log.txt').read_text()[-2000:]}")
