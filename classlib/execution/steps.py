@@ -2,12 +2,21 @@
 
 import re
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Any, Literal
 
 from classlib.checks.key import Probes
 
 Output = dict[str, Any]
+
+
+class Rendering(StrEnum):
+    """How much is made of the figures and tables that a step displays."""
+
+    FULL = auto()
+    LAYOUT = auto()
+    """No one will see them. A figure is still laid out, since a test may look at its parts."""
+    NONE = auto()
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,7 @@ class Step:
     probes: Probes | None = None
     keep_going: bool = False
     """Whether the statements below one that fails still run."""
+    rendering: Rendering = Rendering.FULL
 
 
 class Stop(StrEnum):

@@ -13,7 +13,14 @@ from classlib.assignment.model import Assignment, Role, SourceCell
 from classlib.errors import CourseError
 from classlib.execution.runner import RunAlone, Runner, Unrunnable
 from classlib.execution.steps import CellResult, Step
-from classlib.files import copy_files, digest_files, place_files, remove_tree
+from classlib.files import (
+    copy_files,
+    digest_file,
+    digest_files,
+    place_files,
+    regular_files,
+    remove_tree,
+)
 from classlib.grading.autograded import as_notebook
 from classlib.grading.collect import Unmarkable
 from classlib.grading.collect.finding import Found, find_notebooks
@@ -24,7 +31,7 @@ from classlib.grading.score.dependencies import version
 from classlib.grading.score.losses import Losses
 from classlib.grading.score.marks import score
 from classlib.grading.score.redact import made_public
-from classlib.grading.score.script import script
+from classlib.grading.score.script import has_secrets, script
 
 LOG = logging.getLogger(__name__)
 _ABSENT = Score(0, "not attempted", "This notebook was not handed in.")
@@ -55,7 +62,7 @@ def mark_submission(
     try:
         found = find_notebooks(folder, assignment, scratch, pick)
         _lay_out(found, assignment, work)
-        return _mark(found, assignment, partial(runner.run, alone=alone), work, scratch / "before")
+        return _mark(found, assignment, partial(runner.run, alone=alone), work, scratch)
     except Unmarkable as error:
         problem = error.reason
     except Unrunnable as error:
@@ -82,19 +89,30 @@ def _lay_out(found: Found, assignment: Assignment, work: Path) -> None:
 
 
 def _mark(
-    found: Found, assignment: Assignment, run: Callable[..., Any], work: Path, before: Path
+    found: Found, assignment: Assignment, run: Callable[..., Any], work: Path, scratch: Path
 ) -> SubmissionResult:
     scores: Scores = {}
     hashes: dict[SourceCell, str] = {}
     notebooks, repairs, blank = {}, list(found.notes), []
     beside = digest_files({n: path for n, path in found.data.items() if n.suffix != ".zip"})
+    before, public = scratch / "before", scratch / "public"
     ignored, again = assignment.ignored_stderr, partial(run, folder=before)
+    # In a file, one notebook could pass a hidden test's inputs for the next to print.
+    is_watched = len(found.chosen) > 1 and any(
+        has_secrets(c) for s in found.chosen for c in s.cells
+    )
+    if is_watched:
+        original = _state(work)
+        copy_files(work, public)
     for source, candidate in found.chosen.items():
         repairer = Repairer(candidate.notebook.cells, source)
         repaired = repairer.natural
         copy_files(work, before)  # any further run starts from the files as they are now
         ran = run(script(repaired), work, keep=True)
-        shown, marks = made_public(repaired, ran, score(repaired, ran, ignored), again, ignored)
+        is_changed = is_watched and _state(work) != original
+        in_public = partial(run, folder=public, keep=True) if is_watched else again
+        marks = score(repaired, ran, ignored)
+        shown, marks = made_public(repaired, ran, marks, in_public, ignored, is_changed)
         losses = Losses(repaired, ran, marks, found)
         scores |= {graded: losses.reviewed(graded) for graded in marks}
         for difference, other, steps in _other_readings(repairer, ran, scores):
@@ -118,6 +136,12 @@ def _mark(
         quirks=found.quirks,
     )
     return SubmissionResult(outcome, work, notebooks)
+
+
+def _state(folder: Path) -> dict[Path, tuple[bytes, int]]:
+    """All that a copy of the folder would keep."""
+    files = regular_files(folder).items()
+    return {name: (digest_file(path), path.stat().st_mode) for name, path in files}
 
 
 def _other_readings(

@@ -37,6 +37,7 @@ def printed(ran):
         (["%%time\nx = 5", "x"], "5"),
         (["%%capture out\nprint('a')", "out.stdout"], "'a\\n'"),
         (["word = 'hi'\nlines = !echo {word}\nlines[0]"], "'hi'"),
+        (["if 7 % 2 != 0:\n    here = %pwd\nhere[-4:]"], "'work'"),
         (["import asyncio\nawait asyncio.sleep(0, 'awaited')"], "'awaited'"),
         (["import asyncio\nasyncio.get_running_loop().is_running()"], "True"),
         (["import inspect\ndef f(): pass", "inspect.getsource(f)"], "'def f(): pass\\n'"),
@@ -66,6 +67,28 @@ def test_a_figure_is_shown_once(run, ending):
     [figure] = ran[0].outputs
     assert base64.b64decode(figure["data"]["image/png"]).startswith(b"\x89PNG")
     assert len(ran[1].outputs) == 1
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "plt.plot([1e7, 2e7], label='far'); plt.legend(loc=(1.5, 0.5)); plt.title('a\\nb\\nc')",
+        "plt.colorbar(plt.imshow([[1, 2, 3]])); plt.xticks([0], ['long' * 9], rotation=90)",
+        "plt.table([[1, 2]] * 9); plt.annotate('x', (0, 0), (-1, 1), arrowprops={})",
+        "plt.subplots(2, 2, layout='constrained')",
+    ],
+)
+def test_a_figure_is_cropped_as_ipython_crops_it(run, drawing):
+    start = "from IPython.core.pylabtools import print_figure\nimport matplotlib.pyplot as plt"
+    usual = "print(print_figure(plt.gcf(), base64=True), end=''); plt.close()"
+    _, ours, theirs = run(start, f"{drawing};", f"{drawing}; {usual}")
+    assert ours.outputs[0]["data"]["image/png"] == printed(theirs)
+
+
+def test_a_figure_is_drawn_only_once(run):
+    count = "draws = []\nplt.plot([1])[0].figure.canvas.mpl_connect('draw_event', draws.append)"
+    ran = run("%matplotlib inline\nimport matplotlib.pyplot as plt", count, "len(draws)")
+    assert ran[2].value == "1"
 
 
 def test_display_and_clear_output(run):

@@ -80,9 +80,9 @@ class _Session:
         self._replies.write(line + b"\n")
         self._replies.flush()
 
-    def answer(self, number: int, code: str, author: str, probes: Any, keep_going: bool) -> None:
+    def answer(self, number: int, code: str, author: str, probes: Any, **manner: Any) -> None:
         self._number, self._input_calls = number, 0
-        file = self._shell.begin(number, author, keep_going)
+        file = self._shell.begin(number, author, **manner)
         error = observations = None
         try:
             signal.signal(signal.SIGINT, _interrupt)

@@ -18,8 +18,9 @@ from IPython.core.inputtransformer2 import TransformerManager
 from traitlets import Instance, Type
 from traitlets.config import Config
 
-from classlib.execution.steps import Output
+from classlib.execution.steps import Output, Rendering
 from classlib.execution.worker.capture import Capture
+from classlib.execution.worker.rendering import Formatter
 
 _SHOWN = (
     "text/plain",
@@ -33,7 +34,7 @@ _SHOWN = (
 _LONGEST_MESSAGE = 2000
 _MOST_FRAMES = 10
 _MOST_ERRORS = 20
-_ESCAPE = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]", re.MULTILINE)
+_ESCAPE = re.compile(r"\?|=\s*[%!]|^\s*[%!,;/]", re.MULTILINE)
 
 
 class _Compiler(CachingCompiler):
@@ -89,6 +90,7 @@ class NotebookShell(ZMQInteractiveShell):
     authors: dict[str, str]
     value: str | None = None
     keeps_going = False
+    _rendering = Rendering.FULL
     errors: list[tuple[BaseException, str]]
     """Each error that the cell kept going after, with its statement."""
 
@@ -100,22 +102,44 @@ class NotebookShell(ZMQInteractiveShell):
         shell.authors = {}
         shell.user_ns.pop("open", None)  # some versions put their own in place of the built-in
         for _ in range(10):  # the first imports more of IPython, and Python tunes itself by ten
-            shell.run_cell('assert 1 + 1, f"{0.5}"  # a comment', silent=True)
+            shell.run_cell('assert 1 + 1, f"{0.5}?"  # a comment', silent=True)
+        shell.logger.log_write("")  # loaded on first use, which every cell makes
         return shell
 
-    def begin(self, number: int, author: str, keep_going: bool) -> str:
+    def init_display_formatter(self) -> None:
+        self.display_formatter = Formatter(parent=self)
+        self.configurables.append(self.display_formatter)
+
+    @property
+    def rendering(self) -> Rendering:
+        """The step's, unless code is capturing the outputs to look at them."""
+        return self._rendering if isinstance(self.display_pub, _Displays) else Rendering.FULL
+
+    def begin(self, number: int, author: str, keep_going: bool, rendering: Rendering) -> str:
         """Prepare for the next cell, and return its file name."""
         self.compile.current = name = f"<cell {number + 1}>"
         self.authors[name] = author
         self.value, self.keeps_going, self.errors = None, keep_going, []
+        self._rendering = rendering
         return name
 
     async def run_ast_nodes(  # type: ignore[override]
         self, nodes: list[ast.stmt], name: str, interactivity: str, **options: Any
     ) -> bool:
         """Run the cell's statements, and return whether any failed."""
-        if not self.keeps_going:
-            return await super().run_ast_nodes(nodes, name, interactivity, **options)
+        try:
+            if not self.keeps_going:
+                return await super().run_ast_nodes(nodes, name, interactivity, **options)
+            return await self._run_each(nodes, name, interactivity, **options)
+        finally:
+            # Show and close the figures before pyplot redraws them for a window that is not there.
+            self.events.callbacks["post_execute"].sort(
+                key=lambda hook: getattr(hook, "__name__", "") != "flush_figures"
+            )
+
+    async def _run_each(
+        self, nodes: list[ast.stmt], name: str, interactivity: str, **options: Any
+    ) -> bool:
         result, nodes = options["result"], [part for node in nodes for part in _parts(node)]
         for node in nodes:
             shown = interactivity if node is nodes[-1] else "none"
@@ -163,6 +187,10 @@ class NotebookShell(ZMQInteractiveShell):
         self.showtraceback()
 
     showindentationerror = showsyntaxerror
+
+    def _format_exception_for_storage(self, exception: Any, *_: Any, **__: Any) -> dict[str, Any]:
+        """Keep no traceback in the history: colouring one takes longer than most notebooks run."""
+        return {"ename": type(exception).__name__, "evalue": describe(exception), "traceback": []}
 
     def _tee(self, channel: str) -> Any:
         """Keep no copy of what is printed, which would also hide who printed it."""

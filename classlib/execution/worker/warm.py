@@ -12,13 +12,17 @@ _FIRST_CALLS = {
 import pandas as pd
 table = pd.DataFrame({"x": [0.0, 1.0], "y": ["a", "b"]})
 format(table), format(table.describe()), format(table.groupby("y").x.mean())
+table.merge(table).pivot_table("x", "y", table.y.str.lower().rename("z"))
 """,
     "matplotlib.pyplot": """
 import matplotlib.pyplot as plt
 figure, axes = plt.subplots()
 axes.plot([0, 1], label="$x$"), axes.legend(), axes.set_title("x")
+axes.hist([0, 1]), axes.scatter([0], [1])
 format(figure)
 plt.close(figure)
+from IPython.core.pylabtools import find_gui_and_backend
+find_gui_and_backend("inline"), shell.find_line_magic("matplotlib"), shell.find_line_magic("run")
 """,
     "sklearn.linear_model": """
 from sklearn.linear_model import LogisticRegression
@@ -52,7 +56,7 @@ def warm_libraries(shell: NotebookShell, imports: Iterable[str]) -> None:
     for module in list(_FIRST_CALLS):
         if module in sys.modules:
             with suppress(Exception):
-                exec(_FIRST_CALLS.pop(module), {"format": shell.mime_bundle})
+                exec(_FIRST_CALLS.pop(module), {"format": shell.mime_bundle, "shell": shell})
     shell.mime_bundle([0, 0.5, "", {"": ()}])
 
 

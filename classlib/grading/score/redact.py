@@ -2,7 +2,7 @@
 
 Their own outputs are never shown. But a student's function can note its inputs for a later cell
 to print. So if anything that the student controls comes after a hidden test, the notebook runs
-once more without the hidden tests, and that run supplies all that is shown.
+once more without the hidden tests, and that public run supplies what those later cells show.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from classlib.execution.steps import CellResult, Step
 from classlib.grading.repair.notebook import RepairedNotebook
 from classlib.grading.results import Score
 from classlib.grading.score.marks import FIXED_WORDS, score
-from classlib.grading.score.script import has_secrets, script
+from classlib.grading.score.script import exposed_cells, first_secret, public_script
 
 
 def made_public(
@@ -22,26 +22,30 @@ def made_public(
     scores: dict[SourceCell, Score],
     run: Callable[[list[Step]], list[CellResult]],
     ignored_stderr: str,
+    throughout: bool,
 ) -> tuple[list[CellResult], dict[SourceCell, Score]]:
-    """The outcomes and points of the full run, with outputs and words that can be shown."""
-    cells = repaired.cells
-    first = next((n for n, cell in enumerate(cells) if has_secrets(cell.origin)), len(cells))
-    after = list(zip(cells, ran, strict=True))[first + 1 :]
+    """The outcomes and points of the full run, with outputs and words that can be shown.
+
+    `throughout` is for a notebook that shares changed files with others: the public run is then
+    always made, and supplies every output.
+    """
+    cells, first = repaired.cells, 0 if throughout else first_secret(repaired)
+    exposed = exposed_cells(repaired, first)
     quoting = {
         origin
         for origin in scores
         if repaired.position(origin) >= first and _quotes(scores[origin])
     }
-    if not quoting and not any(result.outputs and not has_secrets(p.origin) for p, result in after):
+    if not (throughout or quoting or any(ran[number].outputs for number in exposed)):
         return ran, scores
     # Probes show nothing, so only those whose words are wanted need run again.
     steps = [
         Step() if step.probes and cell.origin not in quoting else step
-        for cell, step in zip(cells, script(repaired, hidden=False), strict=True)
+        for cell, step in zip(cells, public_script(repaired, exposed), strict=True)
     ]
     disclosed = [
-        _disclose(full, public, has_secrets(cell.origin))
-        for cell, full, public in zip(cells, ran, run(steps), strict=True)
+        _disclose(full, public, number in exposed)
+        for number, (full, public) in enumerate(zip(ran, run(steps), strict=True))
     ]
     shown = score(repaired, disclosed, ignored_stderr) if quoting else {}
     return disclosed, scores | {
@@ -59,7 +63,7 @@ def _reworded(earned: Score, shown: Score) -> Score:
     return replace(earned, message=shown.message if shown.kind == earned.kind else "")
 
 
-def _disclose(full: CellResult, public: CellResult, is_secret: bool) -> CellResult:
+def _disclose(full: CellResult, public: CellResult, is_exposed: bool) -> CellResult:
     failure, observations = full.failure, full.observations
     if failure and public.failure:
         failure = replace(public.failure, line_number=failure.line_number)
@@ -70,7 +74,7 @@ def _disclose(full: CellResult, public: CellResult, is_secret: bool) -> CellResu
             observations = [*shown, *every[len(shown) :]]
         case _:
             observations = None
-    outputs = full.outputs if is_secret else public.outputs
+    outputs = public.outputs if is_exposed else full.outputs
     return replace(
         full, outputs=outputs, failures=[failure] if failure else [], observations=observations
     )

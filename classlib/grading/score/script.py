@@ -1,20 +1,46 @@
 """What the student's process is asked to run: one step for each cell of a repaired notebook."""
 
 import re
+from dataclasses import replace
 
 from classlib.assignment import code
 from classlib.assignment.model import Role, SourceCell
-from classlib.execution.steps import Step
+from classlib.execution.steps import Rendering, Step
 from classlib.grading.repair.cells import SubmittedCell
 from classlib.grading.repair.notebook import RepairedNotebook
 
 _SILENT_CHECKS = "from classlib.checks import Checks\ncheck = Checks.silent()"
 
 
-def script(repaired: RepairedNotebook, hidden: bool = True) -> list[Step]:
-    """The steps to run; without `hidden`, only those that students could run themselves."""
-    idle = idle_showcases(repaired)
-    return [Step() if cell in idle else _step(cell, hidden) for cell in repaired.cells]
+def script(repaired: RepairedNotebook) -> list[Step]:
+    """The steps that earn the marks. What the public run will show is not rendered."""
+    exposed = exposed_cells(repaired, first_secret(repaired))
+    return [
+        replace(step, rendering=Rendering.LAYOUT)
+        if number in exposed and step.author != "test"  # a test's value counts
+        else step
+        for number, step in enumerate(_steps(repaired, hidden=True))
+    ]
+
+
+def public_script(repaired: RepairedNotebook, shown: set[int]) -> list[Step]:
+    """The steps that students could run themselves. Only those `shown` are rendered."""
+    return [
+        step if number in shown else replace(step, rendering=Rendering.NONE)
+        for number, step in enumerate(_steps(repaired, hidden=False))
+    ]
+
+
+def first_secret(repaired: RepairedNotebook) -> int:
+    """The position of the first cell that has secrets, or else the end."""
+    cells = repaired.cells
+    return next((n for n, cell in enumerate(cells) if has_secrets(cell.origin)), len(cells))
+
+
+def exposed_cells(repaired: RepairedNotebook, first: int) -> set[int]:
+    """The positions, from `first` on, of the cells whose outputs the student sees."""
+    cells = repaired.cells
+    return {n for n in range(first, len(cells)) if not has_secrets(cells[n].origin)}
 
 
 def has_secrets(origin: SourceCell | None) -> bool:
@@ -35,6 +61,11 @@ def _is_showcase(origin: SourceCell | None) -> bool:
     if not (origin and origin.role is Role.LOCKED and origin.given.startswith("if check.ready(")):
         return False
     return len(code.statements(origin.given)) == 1
+
+
+def _steps(repaired: RepairedNotebook, hidden: bool) -> list[Step]:
+    idle = idle_showcases(repaired)
+    return [Step() if cell in idle else _step(cell, hidden) for cell in repaired.cells]
 
 
 def _step(cell: SubmittedCell, hidden: bool) -> Step:
