@@ -29,7 +29,7 @@ from classlib.roster.reading import marks_in, read_roster
 
 _MOST_NAMED = 15
 _WITHHELD = {
-    Status.NEEDS_MARKING: "an answer waits in Formgrader",
+    Status.NEEDS_MARKING: "an answer has yet to be marked",
     Status.MISSING: "nothing handed in",
     Withheld.NO_ROW: "no row of the roster is surely theirs, so enter the mark by hand",
     Withheld.SET_THERE: "a mark that was set in {lms} is kept",

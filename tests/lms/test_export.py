@@ -135,7 +135,7 @@ def test_moodle_from_download_to_upload(room, capsys):
         return [row[4] for row in table(grades / "moodle.csv")[1:]], pages
 
     assert exported() == (["", "", ""], {})
-    assert "Left out (2), an answer waits in Formgrader" in capsys.readouterr().out
+    assert "Left out (2), an answer has yet to be marked" in capsys.readouterr().out
 
     room.mark("31", "why", 3)
     room.mark("32", "why", 2, comment="Nearly there.")
