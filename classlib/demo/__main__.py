@@ -42,9 +42,9 @@ def run_demo(root: Path, name: str = ASSIGNMENT, size: int = SIZE) -> Classroom:
         _command("export", name, "--to", "canvas")
     if wrong := wrong_marks(room, load_results(room.course, name), room.left_unmarked):
         raise CourseError("\n".join(["Some marks are wrong:", *wrong]))
-    first, second = sorted(seat.student.name for seat in room.copies)
+    first, second = sorted(seat.canvas_id for seat in room.copies)
     print(f"\nAll {size} results are the ones that the students were built to get.")
-    print(f"The planted copies are {first} and {second}.")
+    print(f"The planted copies are students {first} and {second}.")
     print(f"Open the report: {room.course.grades(name) / 'report.html'}")
     program = os.path.relpath(Path(sysconfig.get_path("scripts"), "classlib"), folder)
     print(f"See the class in Formgrader: cd demo && {shlex.quote(program)} lab --staff")

@@ -34,7 +34,9 @@ def mark_in_formgrader(room, page, count):
         page.locator("#main-table").get_by_role("link", name="hw1").click()
         page.get_by_role("link", name="Submission #1").click()
         for number in range(count):
-            page.wait_for_load_state("networkidle")
+            page.wait_for_function(
+                "window.formgrader?.grades?.loaded && formgrader.comments.loaded"
+            )
             for box, text in (("#why", "2"), ("#why-comment", "Say what is bounded.")):
                 with page.expect_response(lambda reply: reply.request.method == "PUT"):
                     page.locator(box).fill(text)
@@ -78,7 +80,19 @@ def test_a_new_teaching_fellow_gets_through_the_week(root, room, page, capsys):
     moved = re.findall(r"(\d+): 1 -> 7 \(\+6\)", follow())
     assert moved == ["1001", "1005"]
 
-    assert [next(lines), next(lines)] == ["classlib mark hw1", "make staff"]
+    assert next(lines) == "classlib mark hw1"
+    follow()
+    for marker in ("ana", "ben"):
+        page.goto((grades / "marking" / f"{marker}.html").as_uri())
+        while page.is_visible("#card"):
+            page.keyboard.type("1\n")
+        with page.expect_download() as saved:
+            page.click("#save-file")
+        saved.value.save_as(room.root / saved.value.suggested_filename)
+    follow()
+    assert column("why") == {"1001": "1", "1002": "1", "1005": "1"}
+
+    assert next(lines) == "make staff"
     assert "classlib lab --staff" in (root / "Makefile").read_text()
     mark_in_formgrader(room, page, count=3)
 
