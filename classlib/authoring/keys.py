@@ -125,7 +125,7 @@ def _make_key(question: Question, solved: Run, profile: Profile, runs: dict[Vari
         public=probes.public,
         terms=question.terms,
         sources=list(probes.sources[: probes.public]),
-        examples=list(map(Example, question.examples, on_examples)),
+        examples=list(map(Example, question.examples, on_examples, profile.workings)),
         varied=profile.varied,
         parameters=profile.parameters,
         data=profile.data,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from classlib.assignment import code
+from classlib.assignment.guide import split_rubric
 from classlib.checks.private import reads_private
 from classlib.checks.source import Cell, is_check_cell, nbgrader_fields
 
@@ -27,10 +28,20 @@ def markup_faults(cells: Sequence[Cell]) -> Iterator[str]:
         faults = list(_region_faults(cell))
         if _reads_private_in_a_plain_test(cell):
             faults.append("names a file in private/, which only check.unseen can read.")
+        if _shows_rubric(cell):
+            faults.append(
+                "has a rubric after `### END SOLUTION`, where students would see it. Move it "
+                "above that line, or into the question's cell if they should."
+            )
         if grade_id and grade_id in seen:
             faults.append(f"has the ID {grade_id}, as an earlier cell does. Change one.")
         seen.add(grade_id)
         yield from (f"cell {number} (`{start}`) {fault}" for fault in faults)
+
+
+def _shows_rubric(cell: Cell) -> bool:
+    _, marker, after = cell["source"].rpartition("END SOLUTION")
+    return cell["cell_type"] == "markdown" and bool(marker and split_rubric(after)[2])
 
 
 def _reads_private_in_a_plain_test(cell: Cell) -> bool:

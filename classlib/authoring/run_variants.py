@@ -14,6 +14,7 @@ from types import FunctionType
 from classlib.assignment import code
 from classlib.authoring import arguments
 from classlib.authoring.session import Assignment, Session, in_workers, session
+from classlib.authoring.working import filled_workings
 from classlib.checks.declarations import Question, Variant
 from classlib.checks.key import Observation
 from classlib.checks.probe import compiled
@@ -40,6 +41,7 @@ class Profile:
     varied: list[str]
     hidden_traps: list[str]
     truths: list[Observation]
+    workings: list[str]
     seconds: float
 
 
@@ -169,7 +171,7 @@ def _run_in_order(
                     profiles[question.name] = _profile(
                         question, running, time.process_time() - start
                     )
-            except Exception as error:  # in the set-up, a `truth` or the reading of a private file
+            except Exception as error:  # in the set-up, a `truth`, a working or a private file
                 run.errors[index] = f"{type(error).__name__}: {error}"
     return run
 
@@ -177,7 +179,8 @@ def _run_in_order(
 def _profile(question: Question, running: Session, seconds: float) -> Profile:
     parameters, data = {}, set(arguments.data_in(running.givens))
     by_probe: list[list[arguments.Call]] = [[] for _ in question.probes.sources]
-    for name, function in functions_of(question, running).items():
+    functions = functions_of(question, running)
+    for name, function in functions.items():
         used = usage(function, running.namespace)
         names = function.__code__.co_varnames[: function.__code__.co_argcount]
         parameters[name] = [it * (n not in used.get("unused", ())) for n, it in enumerate(names)]
@@ -192,7 +195,9 @@ def _profile(question: Question, running: Session, seconds: float) -> Profile:
     ]
     varied += [arguments.variation(calls, shown) for calls in by_probe[public:]]
     traps = [it.replace("`", "") for it in arguments.new_traps(sum(by_probe[public:], []), shown)]
-    return Profile(parameters, sorted(data), varied, traps, running.truths(question), seconds)
+    truths = running.truths(question)
+    workings = filled_workings(question, running, functions.values())
+    return Profile(parameters, sorted(data), varied, traps, truths, workings, seconds)
 
 
 def _run_question(

@@ -27,6 +27,7 @@ _MAKE_KEYS = (
     "run_variants",
     "session",
     "validate_keys",
+    "working",
 )
 _KEYS_USE = ("datasets", "checks", *(f"authoring/{name}.py" for name in _MAKE_KEYS))
 

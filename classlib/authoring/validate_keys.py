@@ -112,6 +112,8 @@ def key_faults(
     solution: SolutionRuns,
     variants: dict[str, dict[Variant, Run]],
 ) -> Iterator[str]:
+    # A question that its own solution fails would seem to be harmed by every variant.
+    sound = {n: key for n, key in keys.items() if _judged(key, solution.solved, n).kind == "right"}
     for question in questions:
         name, key = question.name, keys[question.name]
         if (verdict := _judged(key, solution.solved, name)).kind != "right":
@@ -125,7 +127,7 @@ def key_faults(
             yield f"{name}: an untouched copy earns points. Is the answer inside BEGIN SOLUTION?"
         yield from (f"{name}: {fault}" for fault in _design_faults(key))
         for variant in question.mistakes + question.alternatives:
-            for fault in _variant_faults(question, variant, keys, variants[name][variant]):
+            for fault in _variant_faults(question, variant, key, sound, variants[name][variant]):
                 yield f'{name}, "{variant.name}": {fault}'
 
 
@@ -157,9 +159,9 @@ def _design_faults(key: Key) -> Iterator[str]:
 
 
 def _variant_faults(
-    question: Question, variant: Variant, keys: dict[str, Key], run: Run
+    question: Question, variant: Variant, key: Key, sound: dict[str, Key], run: Run
 ) -> Iterator[str]:
-    key, points = keys[question.name], question.terms.points
+    points = question.terms.points
     verdict = _judged(key, run, question.name)
     tolerance = key.tolerance
     doubled = replace(
@@ -185,6 +187,6 @@ def _variant_faults(
         yield "a mistake that raises an error cannot have points, since any code could raise it."
     elif variant.credit and not math.isclose(verdict.credit, variant.credit):
         yield f"its right parts alone earn {verdict.credit * points:g}, more than its points."
-    for name in run.observed.keys() - {question.name}:
-        if _judged(keys[name], run, name).kind != "right":
+    for name in run.observed.keys() & sound.keys() - {question.name}:
+        if _judged(sound[name], run, name).kind != "right":
             yield f"it also costs the question {name}, which should use only its own arguments."

@@ -1,6 +1,7 @@
 """Line an answer up with the right one, value by value."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -114,10 +115,7 @@ def _items(
         return mismatch(f"it lacks the labels {listed([*map(quote, expected.labels or ())])}")
     if both_named and (got.is_dict or tolerance.labels != "free"):
         if problem := _other_labels(got, expected, tolerance):
-            asked = [given[label] for label in wanted if label in given]
-            has_all = len(asked) == len(expected.values)
-            rest = _each(asked, expected, tolerance, part, place) if has_all else ()
-            return chain(mismatch(problem), rest)
+            return chain(mismatch(problem), _shared(given, expected, tolerance, part, place))
     elif got.is_dict or expected.is_dict:
         return mismatch(f"expected {describe(expected)}, but got {describe(got)[:300]}")
     if len(got.values) != len(expected.values):
@@ -145,6 +143,18 @@ def _each(
     for step, got, wanted in zip(steps, given, expected.values, strict=True):
         where = ((*part, step), place) if is_part else (part, (*place, step))
         yield from pairs(got, wanted, tolerance, *where)
+
+
+def _shared(
+    given: dict[str, Value], expected: Items, tolerance: Tolerance, part: Path, place: Path
+) -> Iterator[Pair]:
+    """The items that both have. A table that lacks a row has no whole column to compare."""
+    labelled = zip(expected.labels or [], expected.values, strict=True)
+    kept = {label: item for label, item in labelled if tolerance.fold_label(label) in given}
+    if len(kept) == len(expected.values) or kept and not expected.columns:
+        asked = [given[tolerance.fold_label(label)] for label in kept]
+        common = replace(expected, values=[*kept.values()], labels=[*kept])
+        yield from _each(asked, common, tolerance, part, place)
 
 
 def _entries(
@@ -187,11 +197,15 @@ def _other_labels(
 
 
 def _sorted(items: Items) -> Items:
-    def key(item: Value) -> str:
+    def text(item: Value) -> str:
         if isinstance(item, Items) and item.is_named:
             cells = sorted(zip(item.labels or [], item.values, strict=True), key=lambda c: c[0])
             return " ".join(spell(cell, 6) for _, cell in cells)
         return spell(item, 6)
+
+    def key(item: Value) -> tuple[str, str]:
+        """Text that differs only in case or spaces gets the same place."""
+        return (exact := text(item)).casefold().replace(" ", ""), exact
 
     numbers = [str(number) for number in range(len(items.values))]
     return Items(sorted(items.values, key=key), numbers if items.labels else None)

@@ -61,15 +61,18 @@ def _metric(name: str, truth: Value, got: Value) -> float:
     wanted, given = _as_lists(truth), _as_lists(got)
     if not isinstance(given, list) or len(given) != len(wanted):
         raise Unscorable("it does not give one prediction for each row")
+    if any(isinstance(it, float) and math.isnan(it) for it in given):
+        raise Unscorable("some of its predictions are missing")
     try:
         with warnings.catch_warnings(action="ignore"):
             return float(getattr(metrics, name)(wanted, given))
     except (TypeError, ValueError, IndexError, OverflowError):
-        like = describe(truth.values[0]) if isinstance(truth, Items) else ""
-        raise Unscorable(
-            f"`{name}` cannot take its predictions. Each true value is {like}. Look for "
-            "missing values, and for probabilities in place of classes"
-        ) from None
+        if any(isinstance(it, list) for it in given):
+            advice = "It gives several values for each row. Take one column, as with `[:, 1]`"
+        else:
+            like = describe(truth.values[0]) if isinstance(truth, Items) else ""
+            advice = f"Each true value is {like}. Look for probabilities in place of classes"
+        raise Unscorable(f"`{name}` cannot take its predictions. {advice}") from None
 
 
 def _as_lists(value: Value) -> Any:

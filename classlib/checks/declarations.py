@@ -37,6 +37,8 @@ class Question:
     truths: list[str] = field(default_factory=list)
     """For each probe, the source of what its predictions are scored against, or nothing."""
     examples: list[str] = field(default_factory=list)
+    workings: list[str] = field(default_factory=list)
+    """For each example, the steps to its result as the author wrote them, or nothing."""
     hints: list[str] = field(default_factory=list)
     tolerance: Tolerance = Tolerance()
     half_credit_rtol: float = 0.0
@@ -72,8 +74,9 @@ def declare(question: Question, statement: ast.stmt, lines: list[str]) -> None:
     match call:
         case ast.Call(ast.Attribute(ast.Name("check"), "unseen"), [probe], options):
             add_probes(question, [probe], options)
-        case ast.Call(ast.Attribute(ast.Name("check"), "example"), [probe], []):
+        case ast.Call(ast.Attribute(ast.Name("check"), "example"), [probe], options):
             question.examples.append(_probe_source(probe))
+            question.workings.append(_working(options))
         case ast.Call(ast.Attribute(ast.Name("check"), name)) if name in _LITERAL:
             _call_with_literals(
                 getattr(_Declarations(question, _body(statement, lines)), name), call
@@ -97,6 +100,15 @@ def add_probes(question: Question, nodes: Sequence[ast.expr], options: list[ast.
     sources = (*question.probes.sources, *map(_probe_source, nodes))
     question.probes = replace(question.probes, sources=sources)
     question.truths += [truth] * len(nodes)
+
+
+def _working(options: list[ast.keyword]) -> str:
+    match options:
+        case []:
+            return ""
+        case [ast.keyword("working", ast.Constant(str(text)))]:
+            return text
+    raise ValueError(f'line {options[0].lineno} can have only `working="..."`, with no `f`.')
 
 
 _LITERAL = (

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from classlib.checks.common_errors import advice_on
 from classlib.checks.compare import Pair, Path, pairs
 from classlib.checks.key import Key, Observation
 from classlib.checks.transforms import relation
@@ -12,6 +13,7 @@ from classlib.checks.values import Among, Items, Value, is_missing, listed, pars
 
 _MOST_PARTS = 4
 _LONGEST_CALL, _LONGEST_VALUE = 280, 240
+_NO_RETURN = " Is a `return` missing, or never reached?"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
@@ -101,15 +103,21 @@ def _about(part: Path, failed: Attempt, visible: Sequence[Attempt]) -> str:
     total = sum(pair.part == part for pair in failed.pairs)
     first = wrong[0]
     if first.problem:
-        advice = " Is a `return` missing?" if re.search(r"(got|each) None$", first.problem) else ""
+        advice = _NO_RETURN if re.search(r"(got|each) None$", first.problem) else ""
         where = _place(first) and f" at {_place(first)}"
         return f"Check {subject}{where}: {first.problem}.{advice}"
     if rule := _rule([part], failed, visible):
         return f"Check {subject}: {rule}."
-    how = _direction(wrong)
+    # "Too low" must hold for the example too, which is shown next.
+    alike = [
+        it for attempt in visible for it in attempt.wrong if it.part == part and _numbers([it])
+    ]
+    is_numeric = len(_numbers(wrong)) == len(wrong) and not any(is_missing(it.got) for it in wrong)
+    how = _direction(alike if is_numeric else wrong)
     if total == 1:
-        return f"Check {subject}: it {how or 'has the right form but not the right value'}."
-    some = f"all {total}" if len(wrong) == total else f"{len(wrong)} of the {total}"
+        return f"Check {subject}: it {how or 'is not the right value'}."
+    every = "both" if total == 2 else f"all {total}"
+    some = every if len(wrong) == total else f"{len(wrong)} of the {total}"
     verb = "values differs" if len(wrong) == 1 else "values differ"
     where = f", {'first ' * (len(wrong) > 1)}at {_place(first)}" * (len(wrong) < total)
     each = f" {'It' if len(wrong) == 1 else 'Each'} {how}." if how else ""
@@ -226,11 +234,11 @@ def side_by_side(attempt: Attempt, lead: str) -> str:
 
 
 def explain_error(seen: Observation) -> str:
-    error = quote(f"{seen.get('error', 'Error')}: {seen.get('message', '')}".rstrip(":. "))
+    error = f"{seen.get('error', 'Error')}: {seen.get('message', '')}".rstrip(":. ")
     if seen.get("line"):
-        return f"Your line {quote(seen['line'])} raised {error}."
-    advice = " Is a `return` missing?" if "NoneType" in error else ""
-    return f"The check could not use your answer: {error}.{advice}"
+        return f"Your line {quote(seen['line'])} raised {quote(error)}. {advice_on(error)}".strip()
+    advice = _NO_RETURN if "NoneType" in error else ""
+    return f"The check could not use your answer: {quote(error)}.{advice}"
 
 
 def warnings_of(failed: Attempt) -> Iterator[str]:

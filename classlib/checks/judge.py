@@ -187,13 +187,13 @@ class _Case:
         breaks = "error" in failed.seen or any(is_missing(pair.got) for pair in failed.wrong)
         trap = self.key.varied[number] * breaks
         unlike = trap and f" Unlike that, it has {trap}."
-        return f"That is in {failed.call}. What comes before it passes.{unlike}"
+        return f"That is in {failed.call}. The calls before it pass.{unlike}"
 
     def _example(self) -> str:
-        for example in self.examples:
+        for example, declared in zip(self.examples, self.key.examples, strict=False):
             lead = f"In a small example that is not marked, {example.call}"
             if shown := example.wrong and explain.side_by_side(example, lead):
-                return shown
+                return f"{shown}\nWorking: {declared.working}" if declared.working else shown
         return ""
 
     def _unseen(self, number: int) -> Iterator[str]:

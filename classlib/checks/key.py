@@ -60,6 +60,8 @@ class Example:
 
     source: str
     expected: Observation
+    working: str = ""
+    """Values on the way to that result, in words."""
 
 
 @dataclass(frozen=True)

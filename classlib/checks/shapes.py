@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from classlib.checks.tolerance import Tolerance
-from classlib.checks.values import Plain, count, listed
+from classlib.checks.values import Plain, count, listed, quote
 
 _COLUMNS = {
     "line": ("x-values", "y-values"),
@@ -19,7 +19,7 @@ _COLUMNS = {
     "boxes": ("positions", *("low whiskers", "quartiles", "medians", "quartiles", "high whiskers")),
 }
 _NOUNS = {"line": "a line", "rule": "a reference line", "image": "an image"}
-_STAND_INS = {"points": "markers", "line": "rule", "rule": "line"}
+_STAND_INS = {"points": "markers", "line": "rule", "rule": "line", "bars": "horizontal bars"}
 # As proportions of a curve's width and height.
 _MOST_BEND, _MOST_SAG, _MOST_OVERHANG = 0.02, 0.05, 0.03
 
@@ -108,7 +108,11 @@ def _with_unions(shapes: list[_Shape], wanted: _Shape) -> list[_Shape]:
 
 
 def _rounded(row: list[Any]) -> tuple[Any, ...]:
-    return tuple((1, it) if isinstance(it, str) else (0, float(f"{it:.7g}")) for it in row)
+    """A key to sort rows by. Names that differ only in case or spaces get the same place."""
+    return tuple(
+        (1, it.strip().casefold(), it) if isinstance(it, str) else (0, float(f"{it:.7g}"))
+        for it in row
+    )
 
 
 def _is(got: _Shape, wanted: _Shape, tolerance: Tolerance) -> bool:
@@ -190,9 +194,8 @@ def _how_it_is_missed(
 ) -> Missing:
     if not drawn:
         return Missing("nothing is drawn on `ax`. Draw on the one that you are given")
-    same = [
-        s for s in drawn if s.kind == wanted.kind or (s.kind, wanted.kind) == ("markers", "points")
-    ]
+    stand_in = _STAND_INS[wanted.kind] if wanted.kind in ("points", "bars") else None
+    same = [shape for shape in drawn if shape.kind in (wanted.kind, stand_in)]
     if not same:
         has = listed(sorted({shape.noun for shape in drawn if shape.kind != "markers"}))
         return Missing(f"expected {wanted.noun}, but got {has or 'markers'}")
@@ -206,6 +209,8 @@ def _how_it_is_missed(
         return Missing(f"expected {count(len(peers), unit)}, but got {len(same)}")
     nearest = same[peers.index(wanted)]
     got, right = _in_order(nearest, tolerance), _in_order(wanted, tolerance)
+    if odd := _other_categories(got, right, tolerance):
+        return Missing(odd)
     if len(got) != len(right):
         unit = {"line": "points on a line", "image": "rows"}.get(wanted.kind, wanted.kind)
         unit += " that are not empty" * unit.endswith("bars")
@@ -219,3 +224,17 @@ def _how_it_is_missed(
         if not all(map(tolerance.accepts, *columns)):
             return Missing(f"the {name} differ", f"the {name}", *columns)
     return Missing(f"expected other {wanted.kind}")
+
+
+def _other_categories(got: list[list[Any]], right: list[list[Any]], tolerance: Tolerance) -> str:
+    """Which named bars or boxes are absent, and which are extra."""
+    given, wanted = (
+        {tolerance.fold(row[0]): quote(row[0], 60) for row in rows if isinstance(row[0], str)}
+        for rows in (got, right)
+    )
+    sides = {"it lacks": (wanted, given), "it should not have": (given, wanted)}
+    return "; ".join(
+        f"{verb} {listed(odd)}"
+        for verb, (these, others) in sides.items()
+        if wanted and (odd := [name for key, name in these.items() if key not in others])
+    )

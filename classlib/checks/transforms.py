@@ -39,7 +39,8 @@ def relation(numbers: Numbers, tolerance: Tolerance, is_function: bool) -> str:
         return ""
     # A value that is rounded to so few places could be near by chance, unless there are several.
     is_near = all(math.isclose(got, right, rel_tol=0.01) for got, right in numbers)
-    fewest = 0 if is_near or len({right for _, right in numbers}) > 2 else 2
+    given, wanted = map(set, zip(*numbers, strict=True))
+    fewest = 0 if is_near or len(wanted) > 2 and len(given) > 1 else 2
     for places in range(fewest, 5):
         if all(_is_rounded(got, right, places) for got, right in numbers):
             kept = count(places, "decimal") if places else "a whole number"

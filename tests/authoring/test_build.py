@@ -99,6 +99,16 @@ def test_only_what_changed_is_stale(quiz, capsys):
         ("### BEGIN HIDDEN", "check.hints('a')\n### BEGIN HIDDEN", "students would see line 2"),
         ("Write `", "### Begin solution\nSecret.\n### End solution\n`", "would hide nothing"),
         ("Write `", "### BEGIN SOLUTION\nSecret.\n### END SOLUTION\n`", "Manually graded answer"),
+        (
+            "Write `",
+            "### BEGIN SOLUTION\n### END SOLUTION\n- Says so. (1 point)\n\n`",
+            "a rubric after",
+        ),
+        (
+            "check.hints(",
+            "check.example(lambda baseline: baseline([0]), working='{n}')\ncheck.hints(",
+            "{n} in an example's working",
+        ),
         ("labels[40:]", "np.random.randint(0, 3, 97)", "depends on chance"),
         ("load_wine().target", "np.random.permutation(load_wine().target)", "depends on chance"),
         ("### BEGIN HIDDEN TESTS", "### BEGIN HIDEN TESTS", "Write `### BEGIN HIDDEN TESTS`"),

@@ -118,3 +118,11 @@ def test_slips_that_nobody_declared_are_recognised(named, path, edits, says, cre
     exec(code, namespace)
     verdict = judge(question.key, run_probes(question.probes, namespace))
     assert says in verdict.message and verdict.credit == credit
+
+
+def test_a_working_holds_the_solutions_values_and_none_of_its_code(named, path):
+    example = "lambda far: far(pd.Series([1, None, 6]), 5)"
+    working = "{len(known)} are known: {known.tolist()}."
+    named(BOTH + hidden(f"check.example({example}, working={working!r})"))
+    (question,) = read_questions(nbformat.read(path, 4).cells).values()
+    assert question.key.examples[0].working == "`2` are known: `[1, 6]`."

@@ -9,6 +9,7 @@ import pytest
 from classlib.checks.judge import judge
 from classlib.checks.key import Bands, Example, Key, KnownMistake, Terms
 from classlib.checks.observe import observe
+from classlib.checks.tolerance import Tolerance
 
 P = np.array([0.13, 0.42, 0.71])
 GRID = np.array([[1.5, 2, 3], [4, 5, 6]])
@@ -136,6 +137,8 @@ def test_the_parts_of_a_table_and_of_a_tuple():
         judge(key_for(TABLE, terms=terms), seen(TABLE.assign(low=0).reset_index())).credit == 0.25
     )
     assert judge(key_for(TABLE, terms=terms), seen(TABLE[:1])).credit == 0
+    misnamed = TABLE.rename(columns={"high": "top"})
+    assert judge(key_for(TABLE, terms=terms), seen(misnamed)).credit == 0.75
     assert judge(key_for((1, 2), terms=terms), seen([1, 5])).credit == 0.75
 
 
@@ -152,6 +155,8 @@ def test_a_mistake_earns_its_points_only_on_the_unseen_input_too():
         ("bbbbb", 0, "is 0.6, which earns 0 of 4 points. For 2 it must be at least 0.8."),
         ("aabb", 0, "one prediction for each row"),
         ([0.1, 0.2, 0.9, 0.8, 0.7], 0, "probabilities in place of classes"),
+        ([[0.1, 0.9]] * 5, 0, "several values for each row"),
+        ([*"aabb", None], 0, "predictions are missing"),
     ],
 )
 def test_a_model_is_scored_on_the_unseen_truth(predictions, credit, says):
@@ -159,3 +164,39 @@ def test_a_model_is_scored_on_the_unseen_truth(predictions, credit, says):
     key = key_for(list("ab"), list("aabbb"), public=1, terms=Terms(4, bands=bands))
     verdict = judge(key, seen(list("ba"), list(predictions)))
     assert verdict.credit == credit and says in verdict.message
+
+
+def test_a_direction_is_given_only_if_the_example_agrees():
+    key = key_for(0.625, examples=[Example("lambda f: f(1, 2)", *seen(0.25), "Halve it.")])
+    low, high = (judge(key, seen(0.11), on_examples=seen(it)).message for it in (0.02, 0.9))
+    assert "too low" in low and "too low" not in high
+    assert low.endswith("Right: `0.25`\nWorking: Halve it.")
+
+
+def test_zeros_are_not_taken_for_rounding():
+    assert "rounded" not in judge(key_for(0.2, 0.3, 0.4), seen(0, 0, 0)).message
+
+
+@pytest.mark.parametrize(
+    ("code", "says"),
+    [
+        ("1 if P > 0 else 0", "`np.where`"),
+        ("P ^ 2", "`**`"),
+        ("P > 0 & P < 1", "brackets round each comparison"),
+        ("GRID / GRID.sum(axis=1)", "keepdims"),
+        ("TABLE['low'].set_axis([5, 6])[0]", "`.iloc"),
+        ("1 - [0.5]", "np.array"),
+        ("P.mean + 1", "needs `()`"),
+        ("P[0](2)", "A product needs `*`"),
+    ],
+)
+def test_a_common_error_comes_with_its_remedy(code, says):
+    with pytest.raises(Exception) as raised:  # noqa: B017
+        eval(code)
+    error = {"error": raised.type.__name__, "message": str(raised.value), "line": code}
+    assert says in judge(key_for(1), [error]).message
+
+
+def test_free_order_lines_text_up_without_its_case():
+    key = key_for(list("abcde"), tolerance=Tolerance(ignore_case=True, order="free"))
+    assert judge(key, seen(list("Edcba"))).kind == "right"

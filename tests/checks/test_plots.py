@@ -50,6 +50,7 @@ def verdict(answer, solution, **tolerance):
 @pytest.mark.parametrize(
     ("solution", "answer"),
     [
+        (BAR, "sns.barplot(y=s.index, x=s, ax=ax)"),
         (BAR, "s.sort_index().plot.bar(ax=ax)"),
         (BAR, "sns.barplot(x=s.index, y=s, hue=s.index, ax=ax)"),
         (BAR, "[ax.bar(k, v) for k, v in s.items()]; ax.axhline(2)"),
@@ -88,8 +89,10 @@ def test_the_same_picture_by_other_means(solution, answer):
         *((shape, "ax.set(xlabel='x')", "nothing is drawn") for shape in (BAR, HIST, IMAGE, BOXES)),
         (BAR, "ax.bar(s.index, 100 * s)", "the heights in the data drawn: each value is 100 times"),
         (BAR, "ax.bar(sorted(s.index), s)", "in another order"),
-        (BAR, "ax.bar(range(3), s)", "the positions"),
-        (BAR, "ax.barh(s.index, s)", "expected bars, but got horizontal bars"),
+        (BAR, "ax.bar(range(3), s)", "it lacks `a`, `b` and `c`"),
+        ("ax.barh(s.index, s)", BAR, "expected horizontal bars, but got bars"),
+        (BAR, "ax.barh(s.index, 1 - s)", "1 minus"),
+        (BAR, "ax.bar(['b', 'a', 'C'], s)", "it lacks `c`; it should not have `C`"),
         (HIST, "ax.hist(d.x)", "expected 5 bars"),
         (HIST, "ax.hist(d.x, bins=5, density=True)", "the heights"),
         (IMAGE, "ax.imshow(m.T)", "expected 2 rows, but got 3"),
@@ -126,3 +129,7 @@ def test_bars_can_be_held_to_their_order():
 )
 def test_what_cannot_be_read_never_passes(code):
     assert verdict(code, code).credit == 0
+
+
+def test_categories_are_lined_up_without_their_case():
+    assert verdict("ax.bar(['b', 'a', 'C'], s)", BAR, ignore_case=True).kind == "right"

@@ -61,7 +61,7 @@ def test_verdicts_on_a_function(verdict_on, code, kind, says):
     ("code", "says"),
     [
         ("slope = None", "got None"),
-        ("slope = [print(), print()]", "each None. Is a `return` missing?"),
+        ("slope = [print(), print()]", "each None. Is a `return` missing, or never reached?"),
         ("import pandas\nslope = pandas.DataFrame([[1, 2, 3]] * 2)", "2 rows by 3 columns"),
         ("slope = '1.5'", "got text"),
         ("slope = float('nan')", "is NaN"),
