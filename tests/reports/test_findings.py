@@ -33,6 +33,17 @@ def test_unmarked_answers_are_not_counted_as_zero():
     assert (written.counts, written.mean_share) == ({"unmarked": 1, "partly right": 1}, 0.8)
 
 
+def test_a_question_has_no_mean_while_most_answers_are_unmarked():
+    waiting = (student(n, mark("why", "written"), status=Status.NEEDS_MARKING) for n in (1, 2))
+    blank = student(3, mark("why", "written", 0))
+    assert findings.outcomes(results(*waiting, blank))[0].mean_share is None
+
+
+def test_a_known_mistake_that_earns_points_is_not_unnamed():
+    partly = student(1, mark("a", "partly right", 2, mistake="median", answer="x"))
+    assert findings.unnamed_answers(results(partly)) == []
+
+
 def test_outcomes_follow_the_points_that_staff_gave():
     a, b = findings.outcomes(CLASS)
     assert a.counts == {"right": 1, "known mistake": 3, "partly right": 1}

@@ -136,7 +136,8 @@ def unnamed_answers(results: ClassResults) -> list[UnnamedAnswer]:
     """The unexplained wrong answers, told apart by their fingerprints or else their text."""
     same: dict[tuple[str, str], list[Answer]] = defaultdict(list)
     for student, mark in _answers(results):
-        if mark.kind in ("wrong", "error", "partly right") and outcome(mark) != "right":
+        is_wrong = mark.kind in ("wrong", "error", "partly right") and outcome(mark) != "right"
+        if is_wrong and not mark.mistake:
             likeness = mark.fingerprint or "".join(mark.answer.split())
             same[mark.question, likeness].append((student, mark))
     right = Counter(mark.question for _, mark in _answers(results) if mark.kind == "right")
@@ -158,8 +159,9 @@ def _answers(results: ClassResults) -> Iterator[Answer]:
 
 
 def _mean_share(marks: list[Mark]) -> float | None:
+    """None while most are unmarked, since the blanks, which get their 0 at once, would rule it."""
     shares = [m.points / m.max_points for m in marks if m.points is not None and m.max_points]
-    return fmean(shares) if shares else None
+    return fmean(shares) if shares and 2 * len(shares) >= len(marks) else None
 
 
 def _mistake(answers: list[Answer]) -> Mistake:
