@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import eq
 
 from classlib.checks.common_errors import advice_on
 from classlib.checks.compare import Pair, Path, pairs
@@ -76,7 +77,7 @@ def _merged(sentences: list[str]) -> list[str]:
         subjects.setdefault(how, []).append(subject)
     merged = []
     for how, names in subjects.items():
-        how = re.sub("^it is", "each is", how) if len(names) > 1 else how
+        how = re.sub("^it (is|differs)", r"each \1", how) if len(names) > 1 else how
         merged += [f"Check {listed(names)}: {how}"] if how else [f"Check {it}" for it in names]
     return merged
 
@@ -109,13 +110,12 @@ def _about(part: Path, failed: Attempt, visible: Sequence[Attempt]) -> str:
     if rule := _rule([part], failed, visible):
         return f"Check {subject}: {rule}."
     # "Too low" must hold for the example too, which is shown next.
-    alike = [
-        it for attempt in visible for it in attempt.wrong if it.part == part and _numbers([it])
-    ]
+    others = (it for attempt in visible for it in attempt.wrong if _numbers([it]))
+    alike = [it for it in others if all(map(eq, it.part, part))]  # in this part, or around it
     is_numeric = len(_numbers(wrong)) == len(wrong) and not any(is_missing(it.got) for it in wrong)
     how = _direction(alike if is_numeric else wrong)
     if total == 1:
-        return f"Check {subject}: it {how or 'is not the right value'}."
+        return f"Check {subject}: it {how or 'differs from the right value'}."
     every = "both" if total == 2 else f"all {total}"
     some = every if len(wrong) == total else f"{len(wrong)} of the {total}"
     verb = "values differs" if len(wrong) == 1 else "values differ"

@@ -135,7 +135,8 @@ class _Case:
         if matches := recognise(key, self.marked, self.examples):
             known = self._known(matches, 0, earned)
             return replace(known, message=f"{sentence}\n{known.message}", credit=earned)
-        return Verdict("wrong", f"{sentence} {self._remarks()}".strip(), earned)
+        lines = [f"{sentence} {self._remarks()}".strip(), *(f"Hint: {it}" for it in key.hints[:1])]
+        return Verdict("wrong", "\n".join(lines), earned)
 
     def _known(self, matches: list[Match], number: int, earned: float) -> Verdict:
         """It quotes nothing from the student's process but a line of their own."""
@@ -186,7 +187,7 @@ class _Case:
             return ""
         breaks = "error" in failed.seen or any(is_missing(pair.got) for pair in failed.wrong)
         trap = self.key.varied[number] * breaks
-        unlike = trap and f" Unlike that, it has {trap}."
+        unlike = trap and f" Unlike them, it has {trap}."
         return f"That is in {failed.call}. The calls before it pass.{unlike}"
 
     def _example(self) -> str:

@@ -132,7 +132,7 @@ class _Silent:
 def _display_verdict(name: str, verdict: Verdict, has_hints: bool) -> None:
     next_step = ""
     if verdict.kind == "not attempted":
-        next_step = "Define that name in the cell above, run that cell, then run this one."
+        next_step = "Define that name in the cell above, run it without an error, then run this."
     elif verdict.kind != "right" and has_hints:
         next_step = f'Stuck? Run `check.hint("{name}")` in a new cell.'
     text, page = show.verdict_text(verdict), show.verdict_html(verdict, next_step)
