@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -61,6 +63,7 @@ def run(args: argparse.Namespace) -> None:
     from classlib.grading.preload import preload
 
     sys.setswitchinterval(0.0005)  # or each cell's reply waits 5 ms while a page is rendered
+    atexit.register(gc.freeze)  # or Python takes nbgrader apart, object by object, as it exits
     course = Course.load()
     with closing(preload(course, args.name)) as server:
         _grade(course, args, server)
