@@ -38,6 +38,8 @@ _SINCE_KEY = "before => ({}) && [Date.now() - sessionStorage.pressed]"
 _OURS = """document.querySelector('#answer .cell')
     && document.querySelector('#position').textContent != before"""
 _THEIRS = "location.pathname != before && window.formgrader?.grades?.loaded"
+# Formgrader sets up its keys only if it finds a MathJax.
+_NO_TYPESETTING = "MathJax = {Hub: {Config() {}, Startup: {signal: {Interest() {}}}}}"
 _OVERFLOW = """() => Math.max(...['html', '#guide', '#answer', '#sheet']
     .map(part => document.querySelector(part)).map(it => it.scrollHeight - it.clientHeight))"""
 _DEPTH = f"(document.querySelector('#{QUESTION}').getBoundingClientRect().top + scrollY) / 720"
@@ -64,7 +66,7 @@ def measure(folder: Path) -> Iterator[Row]:
     browsing = import_module("tests.browsing")
     with browsing.chromium() as browser:
         context = browser.new_context(viewport={"width": 1280, "height": 720})
-        context.set_default_timeout(300_000)
+        context.set_default_timeout(90_000)
         context.add_init_script(_NOTE_KEYS)
         with _marking_page(folder) as address:
             ours, keys, overflow = _in_ours(context.new_page(), address)
@@ -133,6 +135,7 @@ def _in_formgrader(page: Page, address: str) -> tuple[list[float], float]:
     tools = page.context.new_cdp_session(page)
     tools.send("Network.enable")
     tools.send("Network.setBlockedURLs", {"urls": ["https://*"]})
+    page.add_init_script(_NO_TYPESETTING)
     page.goto(address)
     page.get_by_role("link", name=NAME).click()
     page.locator("#main-table").get_by_role("link", name=NAME).click()
