@@ -61,9 +61,12 @@ def rows() -> Iterator[Row]:
             ("ex03", _our_class, "scikit-learn"),
         ]:
             make(course := Path(scratch, name), name, STUDENTS)
-            ours, stock = _in_turns(course)
+            ours, stock, differing = _in_turns(course)
             whole = stock.scaled(STUDENTS)
             yield _speed(f"{name} ({what}), {STUDENTS} submissions", ours, whole, 20)
+            for student, (mine, theirs) in differing.items():
+                marks = f"{mine}", f"nbgrader {theirs}"
+                yield Row(f"{name}: the mark of {student}", *marks, "differs", "the same", False)
         # Memory swings as runs come and go, so both peaks are taken from as many samples.
         watched = _ours(graded := _copy(course), LOOKS_PER_SAMPLE // 10)
         yield _speed(f"{name} again, unchanged", _ours(graded).seconds, whole, 100)
@@ -73,15 +76,16 @@ def rows() -> Iterator[Row]:
         yield from _growth(name, replace(watched, seconds=ours), _ours(large, LOOKS_PER_SAMPLE))
 
 
-def _in_turns(course: Path) -> tuple[float, Run]:
-    """Our mean time and stock's quickest turn, so that a slow spell counts only against us."""
-    ours, stock = [], []
+def _in_turns(course: Path) -> tuple[float, Run, dict[str, tuple[float | None, float]]]:
+    """Our mean time, stock's quickest turn, and the marks that differ."""
+    ours, stock, differing = [], [], {}
     for first in range(0, TURNS * STOCK_STUDENTS, STOCK_STUDENTS):
         stock.append(_stock(_copy(course, slice(first, first + STOCK_STUDENTS))))
         ours.append(_ours(_copy(course)))
-        if differing := stock[-1].scores.items() - ours[-1].scores.items():
-            raise AssertionError(f"{course.name}: our marks are not stock's {sorted(differing)}")
-    return mean(run.seconds for run in ours), min(stock, key=lambda run: run.scaled(STUDENTS))
+        for student, mark in stock[-1].scores.items() - ours[-1].scores.items():
+            differing[student] = ours[-1].scores.get(student), mark
+    quickest = min(stock, key=lambda run: run.scaled(STUDENTS))
+    return mean(run.seconds for run in ours), quickest, differing
 
 
 def _copy(course: Path, students: slice = slice(None)) -> Path:

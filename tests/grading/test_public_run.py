@@ -25,7 +25,7 @@ LEFT_BEHIND = {
     "state": "assert seen == [1, 4321]",
     "file": "assert open('notes.txt').read().split() == ['1', '4321']",
     "chance": "it = random.Random(5)\nassert random.random() == [it.random() for _ in 'abc'][2]",
-    "thread": "jobs.put(1), jobs.put(2)\nassert inbox.get(timeout=9) + inbox.get(timeout=9) == 3",
+    "thread": "jobs.put(1), jobs.put(2)\nassert len(seen) and inbox.get() + inbox.get() == 3",
     "colours": "assert len(dots.get_facecolors()) == 3",
     "layout": "assert ax.yaxis.offsetText.get_text() == '1e7' and ax.get_position().x1 > 0.95",
     "captured": "assert '<table' in table.outputs[0].data['text/html']",
@@ -61,6 +61,10 @@ def room(tmp_path_factory):
     first = room.blank().write(note=FIRST, plot=PLOT).add(code("pd.DataFrame({'seen': seen})"))
     second = room.blank("ps2").write(one="def one():\n    return 1").add(code(SHOW), above=0)
     room.submit("a", {"ps.ipynb": first, "ps2.ipynb": second})
+    crash = FIRST.replace(
+        "seen.append(x)", "seen.append(x if x < 9 else __import__('os')._exit(0))"
+    )
+    room.submit("crashes", {"ps.ipynb": first.write(note=crash), "ps2.ipynb": second})
     room.grade(self_test=False)
     return room
 
@@ -68,6 +72,13 @@ def room(tmp_path_factory):
 @pytest.mark.parametrize(("power", "name"), list(enumerate(LEFT_BEHIND, 1)))
 def test_a_later_test_finds_what_a_kernel_would_have_left(room, power, name):
     assert room.rows()["a"][name] == str(2**power)
+
+
+def test_a_hidden_test_that_crashes_costs_later_cells_neither_marks_nor_figures(room):
+    row = room.rows()["crashes"]
+    assert (row["first"], row["colours"], row["last"]) == ("", "64", "1")
+    assert "<not rendered>" not in json.dumps(room.autograded("crashes"))
+    assert "image/png" in room.autograded("crashes").cells[3].outputs[0].data
 
 
 def test_each_figure_and_table_is_rendered_where_it_is_shown(room):
