@@ -4,6 +4,8 @@ const state = { snapshot: "", seen: 0, questions: [], students: {}, rubrics: {},
 let others = []; // where the other open pages are
 let rubricCache, markCache, pendingByAnswer;
 const answerCache = new Map();
+const storedMarkCache = new WeakMap(); // by entry, for answers with nothing pending, so it outlasts a save
+const NO_ENTRY = { points: null, excused: true };
 
 const questionOf = (cell) => state.questions.find((question) => question.cell === cell);
 const entryOf = ({ student, cell }) => state.students[student]?.marks[cell];
@@ -48,10 +50,10 @@ function pointsOf(mark, cell) {
 
 /** Where an answer stands: its `standing` marks, its `history`, and whether it `waits` for a person. */
 function markOf(answer) {
-  const key = keyOf(answer);
-  if (markCache.has(key)) return markCache.get(key);
-  const entry = entryOf(answer) ?? { points: null, excused: true };
-  const own = pendingByAnswer.get(key) ?? [];
+  const entry = entryOf(answer) ?? NO_ENTRY;
+  const own = (pending.length && pendingByAnswer.get(keyOf(answer))) || [];
+  const [cache, key] = own.length ? [markCache, own] : [storedMarkCache, entry];
+  if (cache.has(key)) return cache.get(key);
   const undone = new Set(own.map((action) => action.mark));
   const given = own.filter((action) => action.type === "GiveMark");
   const history = [...(entry.history ?? []), ...given].map((mark) => ({
@@ -73,17 +75,14 @@ function markOf(answer) {
     waits: points == null && !entry.excused,
     isPending: own.length > 0,
   };
-  return markCache.set(key, found).get(key);
+  const marks = standing.map((mark) => [mark.items ?? mark.points, mark.adjustment, mark.extra]);
+  found.likeness = JSON.stringify([answer.cell, entry.twin, marks, found.comment, found.hold?.cause]);
+  return cache.set(key, found).get(key);
 }
 
 /** The answers in groups of identical ones that stand alike, in their order. */
 function groupTwins(answers) {
-  function likeness(answer) {
-    const { standing, comment, hold } = markOf(answer);
-    const marks = standing.map((mark) => [mark.items ?? mark.points, mark.adjustment, mark.extra]);
-    return JSON.stringify([answer.cell, entryOf(answer).twin, marks, comment, hold?.cause]);
-  }
-  return [...Map.groupBy(answers.filter(entryOf), likeness).values()];
+  return [...Map.groupBy(answers.filter(entryOf), (answer) => markOf(answer).likeness).values()];
 }
 
 /** An answer's content, or a promise of it. Identical answers share one. */
