@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import nbformat
+from IPython.core.inputtransformer2 import TransformerManager
 from nbformat.v4 import new_code_cell, new_notebook
 
 from benchmarks import ROOT, Row, best_of, duration
@@ -14,7 +15,7 @@ MOST_TIMES = 4
 
 
 def rows() -> Iterator[Row]:
-    for path in sorted(ROOT.glob("lectures/*.ipynb")):
+    for path in sorted(ROOT.glob("lectures/[0-9]*.ipynb")):
         lecture = nbformat.read(path, 4)
         bare = new_notebook(cells=[new_code_cell("\n".join(_library_imports(lecture)))])
         ours, peer = (best_of(2, partial(run_all, each, path.parent)) for each in (lecture, bare))
@@ -32,6 +33,6 @@ def _library_imports(lecture: nbformat.NotebookNode) -> Iterator[str]:
     """The lecture's own import lines, and pyplot. Importing classlib counts against us."""
     yield "import matplotlib.pyplot"
     code = "\n".join(cell.source for cell in lecture.cells if cell.cell_type == "code")
-    for node in ast.parse(code).body:
+    for node in ast.parse(TransformerManager().transform_cell(code)).body:
         if isinstance(node, ast.Import | ast.ImportFrom) and "classlib" not in ast.unparse(node):
             yield ast.unparse(node)
