@@ -73,7 +73,12 @@ def _match(
     if not (telling or raises and whole):
         return None
     weight = sum(weight for _, weight in telling)
-    return Match(mistake, whole, not raises and (weight >= _ENOUGH or not key.parameters))
+    is_certain = not raises and (weight >= _ENOUGH or not key.parameters)
+    # Thin evidence does not outweigh an example that the mistake gets through and the answer not.
+    tried = zip(examples, mistake.on_examples, strict=False)
+    if not is_certain and any("error" in it.seen and "value" in known for it, known in tried):
+        return None
+    return Match(mistake, whole, is_certain)
 
 
 def _part(key: Key, mistake: KnownMistake, value: Value) -> Value:

@@ -200,3 +200,10 @@ def test_a_common_error_comes_with_its_remedy(code, says):
 def test_free_order_lines_text_up_without_its_case():
     key = key_for(list("abcde"), tolerance=Tolerance(ignore_case=True, order="free"))
     assert judge(key, seen(list("Edcba"))).kind == "right"
+
+
+def test_a_thin_match_is_dropped_if_the_example_fails_as_the_mistake_would_not():
+    known = replace(mistake("m", 2), on_examples=seen(3))
+    key = key_for(1, mistakes=[known], examples=[Example("lambda f: f(5)", *seen(4))])
+    assert judge(key, seen(2), on_examples=seen(3)).kind == "known mistake"
+    assert judge(key, seen(2), on_examples=[{"error": "IndexError"}]).kind == "wrong"
