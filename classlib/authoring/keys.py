@@ -14,7 +14,7 @@ from classlib.authoring import lint, mutation, stamps, validate_keys
 from classlib.authoring.markup import markup_faults
 from classlib.authoring.run_variants import (
     Profile,
-    Run,
+    VariantRun,
     assignment_of,
     combined_mistakes,
     run_solution,
@@ -110,7 +110,9 @@ def _make_keys(
     return keys, remarks
 
 
-def _make_key(question: Question, solved: Run, profile: Profile, runs: dict[Variant, Run]) -> Key:
+def _make_key(
+    question: Question, solved: VariantRun, profile: Profile, runs: dict[Variant, VariantRun]
+) -> Key:
     name, probes = question.name, question.probes
     observed = [*map(_without_code, solved.observed[name])]
     marked, on_examples = observed[: len(probes.sources)], observed[len(probes.sources) :]

@@ -10,7 +10,7 @@ from classlib.assignment import code
 from classlib.authoring import arguments
 from classlib.authoring.mutants import mutants
 from classlib.authoring.run_variants import functions_of, only_defines, recorded_calls
-from classlib.authoring.session import Assignment, Session, in_workers, session, time_limit
+from classlib.authoring.session import AssignmentCode, Session, in_workers, session, time_limit
 from classlib.checks.declarations import Question
 from classlib.checks.explain import Attempt
 from classlib.checks.judge import judge
@@ -30,7 +30,7 @@ class Survivors:
     """What was seen of each comparison at its boundary that is caught."""
 
 
-def survivors(assignment: Assignment, keys: dict[str, Key]) -> dict[str, Survivors]:
+def survivors(assignment: AssignmentCode, keys: dict[str, Key]) -> dict[str, Survivors]:
     questions = assignment.questions
     found = in_workers(
         partial(_survivors, assignment), questions, [keys[q.name] for q in questions]
@@ -38,7 +38,7 @@ def survivors(assignment: Assignment, keys: dict[str, Key]) -> dict[str, Survivo
     return {question.name: it for question, it in zip(questions, found, strict=True)}
 
 
-def _survivors(assignment: Assignment, question: Question, key: Key) -> Survivors:
+def _survivors(assignment: AssignmentCode, question: Question, key: Key) -> Survivors:
     if bands := key.terms.bands:
         # Any answer that reaches a band is right, so only one that learns nothing is a mutant.
         is_fooled = bands.is_metric and any(judge(key, it).credit for it in _constants(key))

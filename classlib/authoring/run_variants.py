@@ -13,7 +13,7 @@ from types import FunctionType
 
 from classlib.assignment import code
 from classlib.authoring import arguments
-from classlib.authoring.session import Assignment, Session, in_workers, session
+from classlib.authoring.session import AssignmentCode, Session, in_workers, session
 from classlib.authoring.working import filled_workings
 from classlib.checks.declarations import Question, Variant
 from classlib.checks.key import Observation
@@ -25,7 +25,7 @@ from classlib.execution.shared_data import SharedData
 
 
 @dataclass
-class Run:
+class VariantRun:
     observed: dict[str, list[Observation]] = field(default_factory=dict)
     """By question name, what its probes and then its examples saw."""
     errors: dict[int, str] = field(default_factory=dict)
@@ -47,10 +47,10 @@ class Profile:
 
 @dataclass(frozen=True)
 class SolutionRuns:
-    solved: Run
-    reseeded: Run
+    solved: VariantRun
+    reseeded: VariantRun
     """The solution again, with other random numbers."""
-    untouched: Run
+    untouched: VariantRun
     profiles: dict[str, Profile]
 
 
@@ -59,16 +59,16 @@ def assignment_of(
     questions: Sequence[Question],
     folder: Path,
     shared: SharedData | None = None,
-) -> Assignment:
+) -> AssignmentCode:
     sources = {
         index: cell["source"]
         for index, cell in enumerate(cells)
         if cell["cell_type"] == "code" and not (is_key_cell(cell) or is_check_cell(cell))
     }
-    return Assignment(sources, list(questions), folder, shared or SharedData())
+    return AssignmentCode(sources, list(questions), folder, shared or SharedData())
 
 
-def run_solution(assignment: Assignment, cells: Sequence[Cell]) -> SolutionRuns:
+def run_solution(assignment: AssignmentCode, cells: Sequence[Cell]) -> SolutionRuns:
     untouched = {index: _without_solution(cells[index]) for index in assignment.cells}
     jobs = [(assignment.cells, 0, True), (assignment.cells, 1, False), (untouched, 0, False)]
     first, second, third = in_workers(partial(_run_whole, assignment), *zip(*jobs, strict=True))
@@ -76,8 +76,8 @@ def run_solution(assignment: Assignment, cells: Sequence[Cell]) -> SolutionRuns:
 
 
 def run_variants(
-    assignment: Assignment, variants: dict[str, list[Variant]]
-) -> dict[str, dict[Variant, Run]]:
+    assignment: AssignmentCode, variants: dict[str, list[Variant]]
+) -> dict[str, dict[Variant, VariantRun]]:
     """`variants` and the result are by question name."""
     asked = [question for question in assignment.questions if variants.get(question.name)]
     lists = [variants[question.name] for question in asked]
@@ -146,8 +146,8 @@ def _without_solution(cell: Cell) -> str:
 
 
 def _run_whole(
-    assignment: Assignment, cells: dict[int, str], seed: int, is_first: bool
-) -> tuple[Run, dict[str, Profile]]:
+    assignment: AssignmentCode, cells: dict[int, str], seed: int, is_first: bool
+) -> tuple[VariantRun, dict[str, Profile]]:
     profiles: dict[str, Profile] = {}
     with session(assignment, seed) as running:
         return _run_in_order(running, cells, profiles if is_first else None), profiles
@@ -155,9 +155,9 @@ def _run_whole(
 
 def _run_in_order(
     running: Session, cells: dict[int, str], profiles: dict[str, Profile] | None = None
-) -> Run:
+) -> VariantRun:
     """Only the run that fills in `profiles` includes the cells that `check.ready` guards."""
-    run = Run()
+    run = VariantRun()
     tests = {question.test_index: question for question in running.assignment.questions}
     running.restart(ready=profiles is not None)
     for index in sorted([*cells, *tests]):
@@ -201,8 +201,8 @@ def _profile(question: Question, running: Session, seconds: float) -> Profile:
 
 
 def _run_question(
-    assignment: Assignment, question: Question, variants: list[Variant]
-) -> dict[Variant, Run]:
+    assignment: AssignmentCode, question: Question, variants: list[Variant]
+) -> dict[Variant, VariantRun]:
     """Other questions are observed too, unless the variant cannot affect them."""
     runs, solved = {}, None
     with session(assignment) as running:
@@ -218,11 +218,11 @@ def _run_question(
             running.namespace.update(solved)
             error = running.run(variant.code)
             errors = {question.answer_index: error} if error else {}
-            runs[variant] = Run({question.name: running.observe(question)}, errors)
+            runs[variant] = VariantRun({question.name: running.observe(question)}, errors)
     return runs
 
 
-def _stands_alone(assignment: Assignment, question: Question, variant: Variant) -> bool:
+def _stands_alone(assignment: AssignmentCode, question: Question, variant: Variant) -> bool:
     """Whether it only defines names, and no later cell or probe mentions one of them."""
     later = [
         source

@@ -39,7 +39,7 @@ _allowed: list[Path] = []
 
 
 @dataclass(frozen=True)
-class Assignment:
+class AssignmentCode:
     """What a worker needs of one notebook."""
 
     cells: dict[int, str]
@@ -59,7 +59,7 @@ def in_workers(job: Callable[..., Result], *arguments: Iterable[Any]) -> list[Re
 
 @dataclass
 class Session:
-    assignment: Assignment
+    assignment: AssignmentCode
     staff_folder: Path
     """A second copy of the assignment's files, which has the private ones too."""
     seed: int = 0
@@ -121,7 +121,7 @@ class Session:
 
 
 @contextlib.contextmanager
-def session(assignment: Assignment, seed: int = 0) -> Iterator[Session]:
+def session(assignment: AssignmentCode, seed: int = 0) -> Iterator[Session]:
     """Work among a copy of the files, so that nothing that is written reaches students."""
     _shell()
     load_givens.cache_clear()  # the set-up may draw random numbers, or read files that have changed

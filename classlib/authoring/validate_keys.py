@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from classlib.authoring.run_variants import Run, SolutionRuns
+from classlib.authoring.run_variants import SolutionRuns, VariantRun
 from classlib.checks import private
 from classlib.checks.compare import agrees
 from classlib.checks.declarations import Question, Variant
@@ -110,7 +110,7 @@ def key_faults(
     questions: Sequence[Question],
     keys: dict[str, Key],
     solution: SolutionRuns,
-    variants: dict[str, dict[Variant, Run]],
+    variants: dict[str, dict[Variant, VariantRun]],
 ) -> Iterator[str]:
     # A question that its own solution fails would seem to be harmed by every variant.
     sound = {n: key for n, key in keys.items() if _judged(key, solution.solved, n).kind == "right"}
@@ -131,7 +131,7 @@ def key_faults(
                 yield f'{name}, "{variant.name}": {fault}'
 
 
-def _judged(key: Key, run: Run, name: str) -> Verdict:
+def _judged(key: Key, run: VariantRun, name: str) -> Verdict:
     seen, marked = run.observed.get(name, []), len(key.expected)
     return judge(key, seen[:marked], on_examples=seen[marked:])
 
@@ -159,7 +159,7 @@ def _design_faults(key: Key) -> Iterator[str]:
 
 
 def _variant_faults(
-    question: Question, variant: Variant, key: Key, sound: dict[str, Key], run: Run
+    question: Question, variant: Variant, key: Key, sound: dict[str, Key], run: VariantRun
 ) -> Iterator[str]:
     points = question.terms.points
     verdict = _judged(key, run, question.name)

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from classlib.cli.grade import print_lines
 
 if TYPE_CHECKING:
-    from classlib.marking.session import Session
-    from classlib.marking.shares import Merged
+    from classlib.marking.session import MarkingSession
+    from classlib.marking.shares import MergedFile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,10 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from classlib.assignment.course import Course
     from classlib.marking import shares
-    from classlib.marking.session import Session
+    from classlib.marking.session import MarkingSession
     from classlib.reports.summary import marking_summary
 
-    session, merged = Session(Course.load(), args.name), []
+    session, merged = MarkingSession(Course.load(), args.name), []
     if args.split:
         markers = [name.strip() for name in " ".join(args.split).split(",") if name.strip()]
         for path, count in shares.split(session, markers).items():
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     return int(any(one.error or one.refused for one in merged))
 
 
-def _serve(session: Session, args: argparse.Namespace) -> None:
+def _serve(session: MarkingSession, args: argparse.Namespace) -> None:
     import threading
     import webbrowser
 
@@ -73,7 +73,7 @@ def _serve(session: Session, args: argparse.Namespace) -> None:
     print_lines(["", "Updating grades.csv, the feedback and the report."])
 
 
-def _about_file(merged: Merged) -> Iterator[str]:
+def _about_file(merged: MergedFile) -> Iterator[str]:
     from classlib.marking.actions import EditRubric
 
     if merged.error:

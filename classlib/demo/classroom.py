@@ -17,7 +17,7 @@ from classlib.demo.mishaps import MISHAPS, NONE, Mishap
 from classlib.demo.students import Simulated, copied, simulate
 from classlib.grading.results import ClassResults, Status
 from classlib.marking.actions import GiveMark
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 
 DOWNLOAD, GRADEBOOK = "submissions.zip", "gradebook.csv"
 POINTS_IN_CANVAS = 100
@@ -78,7 +78,7 @@ def set_up(original: Course, name: str, folder: Path, size: int, seed: int = 0) 
 
 def mark_written(room: Classroom, but: Collection[Seat] = ()) -> None:
     """Tick what the written answers deserve, as two simulated markers would in the page."""
-    session, marks = Session(room.course, room.assignment), []
+    session, marks = MarkingSession(room.course, room.assignment), []
     questions = {question.name: question for question in session.records.assignment.questions}
     for seat, marker in zip(room.seats, cycle(MARKERS)):
         run = session.records.run_of(seat.canvas_id)

@@ -14,7 +14,7 @@ from classlib.assignment.model import Assignment, Role, SourceCell
 from classlib.execution.steps import CellResult, Output
 from classlib.files import place_files, regular_files, write_whole
 from classlib.grading.collect.finding import EXCHANGE_FILES
-from classlib.grading.collect.reading import Unreadable, read_notebook
+from classlib.grading.collect.reading import UnreadableNotebook, read_notebook
 from classlib.grading.repair.cells import SubmittedCell
 from classlib.grading.repair.notebook import RepairedNotebook, Repairer
 from classlib.grading.results import Score
@@ -94,7 +94,7 @@ def versions_on_file(course: Course, assignment: Assignment, student: str) -> di
     versions: dict[str, str] = {}
     for source in assignment.sources:
         path = course.autograded(assignment.name, student) / f"{source.name}.ipynb"
-        with suppress(FileNotFoundError, Unreadable):
+        with suppress(FileNotFoundError, UnreadableNotebook):
             shown = Repairer(read_notebook(path).cells, source).natural
             graded = (cell for cell in source.cells if cell.is_graded)
             versions |= {f"{source.name}/{c.grade_id}": version(shown, c) for c in graded}

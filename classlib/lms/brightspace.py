@@ -13,7 +13,7 @@ from dateutil.parser import parse
 
 from classlib.files.sheets import Row, Sheet, as_text
 from classlib.lms.interface import Adapter, bare_id
-from classlib.lms.model import Column, Entry, Files, Key, Label, Owner, Parcel, Roster, points
+from classlib.lms.model import Column, Entry, Files, KeyScope, Label, Owner, Parcel, Roster, points
 
 # Sites differ in what stands between the ids and the time, and in how the time is written.
 _TIME = (
@@ -34,7 +34,7 @@ _END = "End-of-Line Indicator"
 
 class Brightspace(Adapter):
     roster_name, roster_menu = "grades", "Grades, Enter Grades, Export"
-    key = Key.INTERNAL
+    key = KeyScope.INTERNAL
 
     def labels(self, files: Files, roster: Roster | None) -> dict[PurePosixPath, Label]:
         indexes = [path for path in files if path.name == _INDEX and len(path.parts) <= 3]

@@ -9,7 +9,7 @@ from classlib.lms.model import (
     Column,
     Entry,
     Files,
-    Key,
+    KeyScope,
     Label,
     Listing,
     Parcel,
@@ -34,7 +34,7 @@ class Adapter:
     roster_menu = ""
     """Where in the LMS to download it."""
     maximum_name = "maximum"
-    key = Key.USER
+    key = KeyScope.USER
     id_pattern = ".+"
     lists_times = False
     """Whether its roster has the hand-in times of the work in its download."""

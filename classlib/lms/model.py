@@ -20,7 +20,7 @@ class Owner:
     name: str = ""
 
 
-class Key(Enum):
+class KeyScope(Enum):
     """Which rosters have the `Owner.key` of an LMS's download."""
 
     USER = auto()

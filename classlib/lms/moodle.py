@@ -11,7 +11,7 @@ from classlib.lms.model import (
     Column,
     Entry,
     Files,
-    Key,
+    KeyScope,
     Label,
     Listing,
     Owner,
@@ -37,7 +37,7 @@ _OUR_COMMENT = re.compile(
 class Moodle(Adapter):
     roster_name, roster_menu = "worksheet", "Download grading worksheet"
     maximum_name = "Maximum Grade"
-    key = Key.ASSIGNMENT
+    key = KeyScope.ASSIGNMENT
     id_pattern = "[0-9]+"
     lists_times = guards_newer_marks = replaces_feedback_files = True
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from classlib.marking.state import Json
 from classlib.pages.templates import environment
 from classlib.site import assets
@@ -19,7 +19,7 @@ _SCRIPTS = ("dom", "saving", "marks", "rubric", "card", "lists", "main")
 _MATHS = [(0xA1, 0xFF), (0x2C6, 0x3F6), (0x2016, 0x2300), (0x27E8, 0x2800), (0x1D400, 0x1D56C)]
 
 
-def render_page(session: Session, share: Json | None = None) -> str:
+def render_page(session: MarkingSession, share: Json | None = None) -> str:
     """The served page, or with a marker's `share` the one that needs no server."""
     script = "\n".join(['"use strict";', *(_static(f"{name}.js") for name in _SCRIPTS)])
     hashed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

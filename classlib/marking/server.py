@@ -19,7 +19,7 @@ from classlib.grading.reasons import Cause
 from classlib.marking import answers
 from classlib.marking.actions import Action
 from classlib.marking.page import render_page
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from classlib.marking.state import Json, class_state
 from classlib.reports import wording
 from classlib.reports.cells_html import comment_html
@@ -49,14 +49,14 @@ class Exchange(msgspec.Struct):
 
 @dataclass
 class Served:
-    session: Session
+    session: MarkingSession
     token: str
     once: str = field(default_factory=secrets.token_urlsafe)
     """Opens the page one time. Other users can read the address that a browser is started with."""
     places: dict[str, tuple[float, Place]] = field(default_factory=dict)
 
 
-def serve(session: Session, port: int | None, started: Callable[[str, str], None]) -> None:
+def serve(session: MarkingSession, port: int | None, started: Callable[[str, str], None]) -> None:
     """Serve until interrupted. `started` gets the page's address, and one that works only once."""
     listener, token = _listen(session, port)
     served = Served(session, token)
@@ -77,7 +77,7 @@ def serve(session: Session, port: int | None, started: Callable[[str, str], None
         asyncio.run(run())
 
 
-def _listen(session: Session, port: int | None) -> tuple[socket.socket, str]:
+def _listen(session: MarkingSession, port: int | None) -> tuple[socket.socket, str]:
     """Keep the last port and token, so that a page which was left open can save what it holds."""
     path, last, token = session.course.state(session.name) / "marking.json", 0, ""
     with suppress(OSError, ValueError, TypeError):

@@ -28,7 +28,7 @@ class Receipt:
     """Why, by the action's id."""
 
 
-class Session:
+class MarkingSession:
     """It holds the assignment's lock only while it reads or saves, so other commands can run."""
 
     def __init__(self, course: Course, name: str) -> None:

@@ -15,7 +15,7 @@ from classlib.grading.reasons import Cause
 from classlib.marking.actions import Action, require_name
 from classlib.marking.answers import answer
 from classlib.marking.page import render_page
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from classlib.marking.state import Json, class_state
 
 FOLDER = "marking"
@@ -34,7 +34,7 @@ class MarksFile(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Merged:
+class MergedFile:
     path: Path
     error: str = ""
     """Why nothing was taken from the file."""
@@ -43,7 +43,7 @@ class Merged:
     known: int = 0
 
 
-def split(session: Session, markers: Sequence[str]) -> dict[Path, int]:
+def split(session: MarkingSession, markers: Sequence[str]) -> dict[Path, int]:
     """Write the markers' pages. Returns how many answers each holds."""
     for marker in markers:
         require_name(marker)
@@ -66,13 +66,13 @@ def split(session: Session, markers: Sequence[str]) -> dict[Path, int]:
     return written
 
 
-def merge(session: Session, paths: Sequence[Path]) -> Iterator[Merged]:
+def merge(session: MarkingSession, paths: Sequence[Path]) -> Iterator[MergedFile]:
     """Take in each file. One that cannot be used does not keep the others out."""
     for path in paths:
         try:
             actions = _read(path, session).actions
         except CourseError as error:
-            yield Merged(path, str(error))
+            yield MergedFile(path, str(error))
             continue
         receipt = session.save(actions)
         refused = [
@@ -81,7 +81,7 @@ def merge(session: Session, paths: Sequence[Path]) -> Iterator[Merged]:
             if (why := receipt.refused.get(action.id))
         ]
         known = len(actions) - len(receipt.new) - len(refused)
-        yield Merged(path, new=receipt.new, refused=refused, known=known)
+        yield MergedFile(path, new=receipt.new, refused=refused, known=known)
 
 
 def _unmarked(state: Json, question: Json) -> list[list[str]]:
@@ -95,7 +95,7 @@ def _unmarked(state: Json, question: Json) -> list[list[str]]:
     return list(twins.values())
 
 
-def _share(session: Session, state: Json, marker: str, share: dict[str, list[str]]) -> Json:
+def _share(session: MarkingSession, state: Json, marker: str, share: dict[str, list[str]]) -> Json:
     """The state with only this marker's answers, and those answers themselves."""
     students: Json = {}
     answers = {}
@@ -113,7 +113,7 @@ def _share(session: Session, state: Json, marker: str, share: dict[str, list[str
     return {"marker": marker, "state": own_state, "answers": answers, "merged": merged}
 
 
-def _read(path: Path, session: Session) -> MarksFile:
+def _read(path: Path, session: MarkingSession) -> MarksFile:
     again = "Ask the marker to press Save file again: their browser still has the marks."
     try:
         if path.stat().st_size > _MOST_BYTES:

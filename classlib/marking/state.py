@@ -25,7 +25,7 @@ from classlib.grading.results import Mark, StudentResult, Work
 from classlib.grading.rubrics import Item
 from classlib.marking.actions import paragraphs
 from classlib.marking.likeness import like_order
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from classlib.reports import wording
 from classlib.reports.cells_html import comment_html, line_html, text_html
 from classlib.reports.pictures import picture_uris
@@ -58,7 +58,7 @@ _CAUSES = {
 }
 
 
-def class_state(session: Session, snapshot: str = "", seen: int = 0) -> Json:
+def class_state(session: MarkingSession, snapshot: str = "", seen: int = 0) -> Json:
     """All of it, or for a page that has `seen` so many changes to this `snapshot`, what is new."""
     state: Json = {"snapshot": session.snapshot, "seen": len(session.changes)}
     is_whole = snapshot != session.snapshot
@@ -85,7 +85,7 @@ def twin_key(run: Run, question: str) -> str:
     return digest(run.student * bool(is_alone), version, found.points, why)[:12]
 
 
-def _question(session: Session, question: GradedQuestion) -> Json:
+def _question(session: MarkingSession, question: GradedQuestion) -> Json:
     assignment = session.records.assignment
     guide, (source, _) = guides(assignment)[question.name], assignment.graded[question.name]
     attachments = {name: file for cell in source.cells for name, file in cell.attachments.items()}
@@ -116,7 +116,7 @@ def _question(session: Session, question: GradedQuestion) -> Json:
 _like_order = lru_cache(maxsize=32)(like_order)
 
 
-def _is_shown(item: Item, session: Session) -> bool:
+def _is_shown(item: Item, session: MarkingSession) -> bool:
     """An item that the source has dropped stays only while a mark has it."""
     if item.removed or not item.dropped:
         return not item.removed
@@ -136,7 +136,7 @@ def _item(item: Item) -> Json:
     return fields | {"html": line_html(item.text), "doubt": doubt}
 
 
-def _student(session: Session, id_: str) -> Json:
+def _student(session: MarkingSession, id_: str) -> Json:
     records, result = session.records, session.results[id_]
     events, run = records.store.about(id_), records.run_of(id_)
     marks = {mark.question: mark for mark in result.marks}
@@ -163,7 +163,7 @@ def _student(session: Session, id_: str) -> Json:
     }
 
 
-def _group(session: Session, result: StudentResult) -> Json | None:
+def _group(session: MarkingSession, result: StudentResult) -> Json | None:
     """Who hands in with a student, and whether their own work could be made the one to count."""
     records, work = session.records, session.records.handed_in
     if len(members := records.people.members(result.id)) < 2:
@@ -181,7 +181,7 @@ def _group(session: Session, result: StudentResult) -> Json | None:
 
 
 def _entry(
-    session: Session, question: GradedQuestion, mark: Mark, events: list[Event], run: Run
+    session: MarkingSession, question: GradedQuestion, mark: Mark, events: list[Event], run: Run
 ) -> Json:
     """One student's mark for one question. Empty fields are left out."""
     rubric = session.records.rubrics.get(question.cell, ())
@@ -228,7 +228,7 @@ def _comments(events: list[Event]) -> dict[str, str]:
     return {comment.cell: comment.text for comment in of_kind(Comment, events)}
 
 
-def _reusable_comments(session: Session) -> dict[str, list[Json]]:
+def _reusable_comments(session: MarkingSession) -> dict[str, list[Json]]:
     """By cell, the paragraphs of the comments that stand, most used first."""
     counts: dict[str, Counter[str]] = {}
     for student in session.results:

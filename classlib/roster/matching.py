@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from classlib.files.sheets import squeeze
 from classlib.lms import PLAIN, adapter
-from classlib.lms.model import Key, Owner, Person, Roster
+from classlib.lms.model import KeyScope, Owner, Person, Roster
 
 
 def spellings(name: str) -> set[str]:
@@ -46,7 +46,7 @@ class Directory:
     def _fits(self, owner: Owner) -> set[Person]:
         numbered = {self._by_id[owner.key]} if owner.key in self._by_id else set()
         key, named = adapter(owner.kind).key, self._named(owner.name)
-        if key is Key.INTERNAL:
+        if key is KeyScope.INTERNAL:
             # The name may stand beside a username, or the name of a group.
             fitting = [fits for part in owner.name.split(" - ") if (fits := self._plain_fits(part))]
             return named or (set.intersection(*fitting) if fitting else set())
@@ -58,9 +58,9 @@ class Directory:
             if not owner.name:
                 return numbered
         if owner.kind == self.roster.kind != PLAIN:
-            return {p for p in numbered if key is Key.USER or _may_be(p, owner.name)}
+            return {p for p in numbered if key is KeyScope.USER or _may_be(p, owner.name)}
         # The two files number students differently, so an equal number may be chance.
-        if key is Key.USER and PLAIN in (owner.kind, self.roster.kind):
+        if key is KeyScope.USER and PLAIN in (owner.kind, self.roster.kind):
             return named & numbered or named | {p for p in numbered if shares_word(p, owner.name)}
         return named & numbered or named
 

@@ -11,7 +11,7 @@ from classlib.site.outline import Lecture, heading
 
 
 @dataclass(frozen=True)
-class Download:
+class OfferedNotebook:
     """A notebook of an assignment. `path` is the same in the course and on the site."""
 
     assignment: str
@@ -19,12 +19,14 @@ class Download:
     path: str
 
 
-def assignment_downloads(assignments: Sequence[BuiltAssignment]) -> list[Download]:
+def assignment_downloads(assignments: Sequence[BuiltAssignment]) -> list[OfferedNotebook]:
     downloads = []
     for each in assignments:
         for path, notebook in each.notebooks().items():
             titles = (heading(cell, "#") for cell in notebook.cells)
-            downloads.append(Download(each.name, next(filter(None, titles), each.name), path))
+            downloads.append(
+                OfferedNotebook(each.name, next(filter(None, titles), each.name), path)
+            )
     return downloads
 
 

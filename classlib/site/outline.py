@@ -12,13 +12,13 @@ from classlib.authoring import stamps
 from classlib.authoring.projector import slide_type
 from classlib.errors import CourseError
 from classlib.host.sliders import SLIDER
+from classlib.workspace.cells import FENCED_CODE
 from classlib.workspace.notebooks import read_notebook
 from classlib.workspace.notes import NOTE_START, stated_minutes
 
 LECTURE_NAME = re.compile(r"\d\d_\w+\.ipynb")
 GLOSSARY = "glossary.ipynb"
 MINUTES_A_SLIDE, MINUTES_WITH_AN_ACTIVITY = 2, 3
-FENCED_CODE = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ MOST_MINUTES = 70  # the rest of a class is slack
 
 
 @dataclass(frozen=True)
-class Entry:
+class ScheduledSection:
     """A section in a timetable. `slide` is its first slide's place in the deck, counted from 0."""
 
     lecture: Lecture
@@ -23,7 +23,7 @@ class Entry:
 class Meeting:
     """One class."""
 
-    entries: Sequence[Entry]
+    entries: Sequence[ScheduledSection]
 
     @property
     def minutes(self) -> float:
@@ -61,16 +61,16 @@ def timetable(lectures: Sequence[Lecture], *, core: bool = False) -> list[Meetin
     return best[-1][1]
 
 
-def _entries(lecture: Lecture, core: bool) -> Iterator[Entry]:
+def _entries(lecture: Lecture, core: bool) -> Iterator[ScheduledSection]:
     slide = 0
     for section in lecture.core_sections if core else lecture.sections:
-        yield Entry(lecture, section, slide)
+        yield ScheduledSection(lecture, section, slide)
         slide += len(section.slides)
 
 
-def _blocks(entries: Sequence[Entry]) -> list[list[Entry]]:
+def _blocks(entries: Sequence[ScheduledSection]) -> list[list[ScheduledSection]]:
     """Each taught section with the reading that follows it, which a break never parts from it."""
-    blocks: list[list[Entry]] = []
+    blocks: list[list[ScheduledSection]] = []
     for entry in entries:
         if entry.section.minutes or not blocks:
             blocks.append([])
@@ -78,7 +78,7 @@ def _blocks(entries: Sequence[Entry]) -> list[list[Entry]]:
     return blocks
 
 
-def _break_cost(before: Entry, after: Entry) -> int:
+def _break_cost(before: ScheduledSection, after: ScheduledSection) -> int:
     """A break between lectures is free. One straight after a lecture's opening counts twice."""
     if before.lecture is not after.lecture:
         return 0

@@ -1,9 +1,12 @@
 """Tell one cell of a notebook from another, and from an edited copy of itself."""
 
+import re
 from hashlib import sha256
 from typing import Any
 
 Cell = dict[str, Any]
+
+FENCED_CODE = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
 
 def cell_key(cell: Cell) -> str:

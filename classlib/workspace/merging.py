@@ -12,13 +12,12 @@ from nbformat import NotebookNode, v4
 
 from classlib.assignment.added import TITLE, without_added
 from classlib.checks.key import decode_public_keys
-from classlib.workspace.cells import cell_key, fingerprint
+from classlib.workspace.cells import FENCED_CODE, cell_key, fingerprint
 from classlib.workspace.notebooks import is_answer, is_as_released
 
 KEYS = re.compile(r'check = Checks\("([\w+/=]+)"\)')
 CELL_MAKERS = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
 _CHECK = re.compile(r'^check\(\s*"(\w+)"', re.MULTILINE)
-_FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
 
 
@@ -120,7 +119,7 @@ def _under_headings(notebook: NotebookNode) -> Iterator[tuple[str, NotebookNode]
     heading = "The set-up"
     for number, cell in enumerate(notebook.cells):
         staffs_text = cell.cell_type == "markdown" and not is_answer(cell)
-        if number and staffs_text and (found := _HEADING.findall(_FENCED.sub("", cell.source))):
+        if number and staffs_text and (found := _HEADING.findall(FENCED_CODE.sub("", cell.source))):
             heading = found[-1].strip()
         yield heading, cell
 

@@ -34,7 +34,7 @@ class Finding:
 
 
 def check_notebook(path: Path) -> list[Finding]:
-    """The file is not changed."""
+    """Run a copy of the notebook, and list each failing cell and each question's verdict."""
     notebook = _read(path)
     if path.resolve().parent.name == BACKUPS and enclosing_copy(path.resolve().parent):
         raise CourseError(

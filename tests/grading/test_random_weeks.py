@@ -25,7 +25,7 @@ from classlib.grading.store import Store
 from classlib.grading.submission import mark_submission
 from classlib.intake.intake import take_in
 from classlib.marking.actions import EditRubric, UndoMark
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from classlib.reports.feedback import publish
 from tests.grading.courses import WRONG, Classroom, zipped
 from tests.marking.rooms import SOURCE, WHY, give, stamp
@@ -303,7 +303,7 @@ def test_each_student_gets_their_due_and_no_persons_mark_is_undone(
     take_in(week.course, "ps", None, week.roster()[0])
     while not week.grade(None):
         pass
-    week.session = Session(week.course, "ps")  # open all week
+    week.session = MarkingSession(week.course, "ps")  # open all week
     for step in chance.choices(list(HOW_OFTEN), list(HOW_OFTEN.values()), k=STEPS):
         student = chance.choice(STUDENTS)
         print(step, student, week.model[student])

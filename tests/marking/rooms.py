@@ -16,7 +16,7 @@ from classlib import cli
 from classlib.grading.records import load_results
 from classlib.marking.actions import GiveMark
 from classlib.marking.server import serve
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from tests.grading.courses import PS, written
 
 MODEL = """### BEGIN SOLUTION
@@ -81,7 +81,7 @@ def served(room):
             news.put((asyncio.get_running_loop(), asyncio.current_task(), addresses))
 
         with suppress(asyncio.CancelledError):
-            serve(Session(room.course, room.name), 0, started)
+            serve(MarkingSession(room.course, room.name), 0, started)
 
     (thread := threading.Thread(target=run)).start()
     loop, task, addresses = news.get(timeout=60)

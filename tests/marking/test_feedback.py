@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from PIL import Image
 
 from classlib.grading.results import Tick
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from classlib.reports.class_report.markers import rubric_use
 from classlib.reports.feedback import Feedback
 from classlib.reports.pictures import picture_uris
@@ -25,7 +25,7 @@ def rows(page, room, student):
 
 
 def test_the_rows_teach_and_add_up_on_a_phone(room, page):
-    session = Session(room.course, "ps")
+    session = MarkingSession(room.course, "ps")
     comment = "**Close.** What if $a = 0$?"
     marks = [give(session, "ann", 1, adjustment=0.5, comment=comment), give(session, "dan", 2)]
     session.save([*marks, give(session, "ann", question="root", points=4, why="A secret")])

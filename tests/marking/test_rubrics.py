@@ -13,7 +13,7 @@ from classlib.grading.reasons import Cause
 from classlib.grading.rubrics import Item, rubric_points
 from classlib.marking.actions import EditRubric, GiveRuling
 from classlib.marking.likeness import like_order
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from tests.grading.courses import Classroom, cell, prose, written
 from tests.marking.rooms import SOURCE, WHY, give, points, result, stamp
 
@@ -95,7 +95,7 @@ def rewrite(room, *items):
 
 
 def test_marks_keep_their_items_when_the_author_edits_the_list(room):
-    session = Session(room.course, "ps")
+    session = MarkingSession(room.course, "ps")
     session.save([give(session, "ann", 1), give(session, "bob", 2)])
     rewrite(
         room, "Is brief. (1 pt)", "Covers $a=0$ (0.5 pt)", "Says that the signs cancel (1.5 pt)"
@@ -116,20 +116,20 @@ def test_marks_keep_their_items_when_the_author_edits_the_list(room):
 
 
 def test_two_changes_to_one_item_wait_for_a_person_in_either_order(room, tmp_path):
-    session = Session(room.course, "ps")
+    session = MarkingSession(room.course, "ps")
     session.save([give(session, "ann", 1), give(session, "bob", 2)])
     item = session.records.rubrics[WHY][0].id
     edits = [EditRubric(WHY, item, points=new, was={"points": 2}, **stamp()) for new in (1, 1.5)]
     for order in (1, -1):
         copy = Classroom(shutil.copytree(room.root, tmp_path / str(order)))
-        (session := Session(copy.course, "ps")).save(edits[::order])
+        (session := MarkingSession(copy.course, "ps")).save(edits[::order])
         assert points(copy) == {"bob": 1}
         session.save([EditRubric(WHY, item, points=0.5, settles=True, **stamp())])
         assert points(copy) == {"ann": 0.5, "bob": 1}
 
 
 def test_formgrader_and_overrides_go_on_working_beside_the_page(room):
-    session = Session(room.course, "ps")
+    session = MarkingSession(room.course, "ps")
     early = give(session, "bob", 1, comment="From the page.")
     session.save([give(session, "ann", 1)])
     room.mark("ann", "why", 1)  # with the page's mark in sight

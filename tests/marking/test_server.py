@@ -8,7 +8,7 @@ import msgspec
 import psutil
 
 from classlib.grading.locking import locked
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from tests.grading.courses import Classroom
 from tests.marking.rooms import command, give, points, served
 
@@ -27,7 +27,7 @@ def exchange(*actions):
 
 
 def test_it_answers_only_its_own_page_with_its_token(room):
-    mark = exchange(give(Session(room.course, "ps"), "ann", 1))
+    mark = exchange(give(MarkingSession(room.course, "ps"), "ann", 1))
     with served(room) as (address, once):
         token, port = address.partition("=")[2], urlsplit(address).port
         own = {"Authorization": f"token {token}"}
@@ -56,7 +56,10 @@ def test_it_answers_only_its_own_page_with_its_token(room):
 
 
 def test_what_cannot_be_saved_is_refused_in_words(room, address):
-    session, own = Session(room.course, "ps"), {"Authorization": f"token {address.split('=')[1]}"}
+    session, own = (
+        MarkingSession(room.course, "ps"),
+        {"Authorization": f"token {address.split('=')[1]}"},
+    )
     good, high = give(session, "ann", 1), give(session, "bob", points=35)
     assert ask(address, "/exchange", b"{", **own)[0] == 400
     with locked(room.course, "ps"):

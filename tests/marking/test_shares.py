@@ -7,7 +7,7 @@ import shutil
 import msgspec
 import pytest
 
-from classlib.marking.session import Session
+from classlib.marking.session import MarkingSession
 from tests.grading.courses import Classroom
 from tests.marking.rooms import command, give, points, result
 
@@ -52,7 +52,7 @@ def test_files_are_merged_twice_and_in_any_order(room, visit, tmp_path, capsys):
 
 
 def test_a_file_for_work_that_has_been_replaced_waits(room, tmp_path, capsys):
-    session = Session(room.course, "ps")
+    session = MarkingSession(room.course, "ps")
     file = marks_file(tmp_path / "a.json", session, give(session, "ann", 1), give(session, "bob"))
     room.submit("ann", room.solved(why="A second thought."))
     room.grade(self_test=False)
@@ -62,7 +62,7 @@ def test_a_file_for_work_that_has_been_replaced_waits(room, tmp_path, capsys):
 
 
 def test_a_bad_file_is_named_and_keeps_no_good_one_out(room, tmp_path, capsys):
-    session = Session(room.course, "ps")
+    session = MarkingSession(room.course, "ps")
     mark = give(session, "ann", 1)
     good = marks_file(tmp_path / "good.json", session, give(session, "bob", 2))
     good.write_text(json.dumps(json.loads(good.read_bytes()), indent=2), encoding="utf-16")

@@ -12,7 +12,7 @@ from classlib.files import digest, digest_file, digest_files, regular_files
 from classlib.files.archive import unpack
 from classlib.grading.collect import Unmarkable
 from classlib.grading.collect.fit import better_home, fits, likeness
-from classlib.grading.collect.reading import SavedNotebook, Unreadable, read_notebook
+from classlib.grading.collect.reading import SavedNotebook, UnreadableNotebook, read_notebook
 from classlib.grading.reasons import Cause
 from classlib.grading.results import Work
 
@@ -147,7 +147,7 @@ def _read_candidates(
     for name in names:
         try:
             candidates.append(Candidate(name, files[name], read_notebook(files[name])))
-        except Unreadable as error:
+        except UnreadableNotebook as error:
             faults.append(f"{name} {error}")
     return candidates
 

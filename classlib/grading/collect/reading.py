@@ -17,7 +17,7 @@ MOST_BYTES = 50 * MB
 MOST_CELLS = 2000
 
 
-class Unreadable(Exception):
+class UnreadableNotebook(Exception):
     """Completes a sentence that starts with the file's name."""
 
 
@@ -86,14 +86,16 @@ class SavedNotebook:
 
 def read_notebook(path: Path) -> SavedNotebook:
     if (size := path.stat().st_size) > MOST_BYTES:
-        raise Unreadable(f"is {size // MB} MB, past the size limit of {MOST_BYTES // MB} MB")
+        raise UnreadableNotebook(
+            f"is {size // MB} MB, past the size limit of {MOST_BYTES // MB} MB"
+        )
     data = path.read_bytes()
     document = _document(data)
     if len(document["cells"]) > MOST_CELLS:
-        raise Unreadable(f"has more than {MOST_CELLS} cells, which is the limit")
+        raise UnreadableNotebook(f"has more than {MOST_CELLS} cells, which is the limit")
     cells = tuple(map(_cell, document["cells"]))
     if _has_conflict("\n".join(cell.text for cell in cells)):
-        raise Unreadable("has git conflict markers in its cells")
+        raise UnreadableNotebook("has git conflict markers in its cells")
     quirks = {
         "a byte-order mark": data.startswith(b"\xef\xbb\xbf"),
         "Windows line endings": b"\r\n" in data
@@ -112,13 +114,15 @@ def text_of(value: Any) -> str:
 
 def _document(data: bytes) -> dict[str, Any]:
     if not data.strip():
-        raise Unreadable("is empty")
+        raise UnreadableNotebook("is empty")
     if data.startswith((b"%PDF", b"PK\3\4")):
-        raise Unreadable(f"is a {'PDF' if data.startswith(b'%') else 'zip'}, not a notebook")
+        raise UnreadableNotebook(
+            f"is a {'PDF' if data.startswith(b'%') else 'zip'}, not a notebook"
+        )
     try:
         text = data.decode("utf-8-sig").strip()
     except UnicodeDecodeError:
-        raise Unreadable("is not UTF-8 text") from None
+        raise UnreadableNotebook("is not UTF-8 text") from None
     try:
         document = json.loads(text)
         if "worksheets" in document:
@@ -126,17 +130,17 @@ def _document(data: bytes) -> dict[str, Any]:
         if all(isinstance(cell["source"], str | list) for cell in document["cells"]):
             return {**document, "cells": list(document["cells"])}
     except RecursionError:
-        raise Unreadable("is nested too deeply to be a notebook") from None
+        raise UnreadableNotebook("is nested too deeply to be a notebook") from None
     except json.JSONDecodeError as error:
         if _has_conflict(text):
-            raise Unreadable("has git conflict markers") from None
+            raise UnreadableNotebook("has git conflict markers") from None
         if text.startswith("{"):
-            raise Unreadable(f"is cut off or damaged at line {error.lineno}") from None
+            raise UnreadableNotebook(f"is cut off or damaged at line {error.lineno}") from None
         kind = "an HTML page" if text.startswith("<") else "plain text or a Python script"
-        raise Unreadable(f"is {kind}, not a notebook") from None
+        raise UnreadableNotebook(f"is {kind}, not a notebook") from None
     except Exception:  # JSON of any other shape
         pass
-    raise Unreadable("is not a notebook")
+    raise UnreadableNotebook("is not a notebook")
 
 
 def _has_conflict(text: str) -> bool:

@@ -39,7 +39,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Match:
+class SharedAnswer:
     """Two answers to one question, each cut where the shared parts begin and end."""
 
     question: str
@@ -48,10 +48,10 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Pair:
+class SimilarPair:
     first: StudentResult
     second: StudentResult
-    matches: tuple[Match, ...]
+    matches: tuple[SharedAnswer, ...]
 
 
 def few(class_size: int) -> int:
@@ -59,7 +59,7 @@ def few(class_size: int) -> int:
     return min(class_size // 2, max(3, class_size // 12), 10)
 
 
-def similar_pairs(results: ClassResults, most: int) -> tuple[list[Pair], int]:
+def similar_pairs(results: ClassResults, most: int) -> tuple[list[SimilarPair], int]:
     """The `most` unusual pairs, strongest first, and how many there are in all."""
     students = [student for student in results.students if student.marks]
     answers = [{m.question: m.answer[:LONGEST_ANSWER] for m in s.marks} for s in students]
@@ -68,12 +68,12 @@ def similar_pairs(results: ClassResults, most: int) -> tuple[list[Pair], int]:
     pairs = []
     for a, b in unusual[:most]:
         matches = [
-            Match(question, *(_passages(answers[side][question], shared) for side in (a, b)))
+            SharedAnswer(question, *(_passages(answers[side][question], shared) for side in (a, b)))
             for question, runs in rare.items()
             if (shared := {run for run, holders in runs.items() if a in holders and b in holders})
         ]
         matches.sort(key=_shared_length, reverse=True)
-        pairs.append(Pair(students[a], students[b], tuple(matches)))
+        pairs.append(SimilarPair(students[a], students[b], tuple(matches)))
     return pairs, len(unusual)
 
 
@@ -170,5 +170,5 @@ def _merged(spans: list[Span]) -> list[Span]:
     return merged
 
 
-def _shared_length(match: Match) -> int:
+def _shared_length(match: SharedAnswer) -> int:
     return sum(len(passage.text) for passage in match.first if passage.shared)
