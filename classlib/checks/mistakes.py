@@ -74,9 +74,9 @@ def _match(
         return None
     weight = sum(weight for _, weight in telling)
     is_certain = not raises and (weight >= _ENOUGH or not key.parameters)
-    # Thin evidence does not outweigh an example that the mistake gets through and the answer not.
+    # Thin evidence does not outweigh a line of the answer's that fails where the mistake runs.
     tried = zip(examples, mistake.on_examples, strict=False)
-    if not is_certain and any("error" in it.seen and "value" in known for it, known in tried):
+    if not is_certain and any(it.seen.get("line") and "value" in known for it, known in tried):
         return None
     return Match(mistake, whole, is_certain)
 

@@ -206,4 +206,8 @@ def test_a_thin_match_is_dropped_if_the_example_fails_as_the_mistake_would_not()
     known = replace(mistake("m", 2), on_examples=seen(3))
     key = key_for(1, mistakes=[known], examples=[Example("lambda f: f(5)", *seen(4))])
     assert judge(key, seen(2), on_examples=seen(3)).kind == "known mistake"
-    assert judge(key, seen(2), on_examples=[{"error": "IndexError"}]).kind == "wrong"
+    assert (
+        judge(key, seen(2), on_examples=[{"error": "IndexError", "line": "x[9]"}]).kind == "wrong"
+    )
+    # The call itself fails if the student has renamed a parameter, which says nothing of the slip.
+    assert judge(key, seen(2), on_examples=[{"error": "TypeError"}]).kind == "known mistake"
